@@ -1,0 +1,1 @@
+//! Benchmarks of uwmd against other libraries.

@@ -1,0 +1,1 @@
+//! Checks that the figures of a UW Markdown deal foot.

@@ -1,0 +1,1 @@
+//! Bit-exact expressions, metrics and financial procedures of UW Markdown.

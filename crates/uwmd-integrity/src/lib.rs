@@ -1,0 +1,1 @@
+//! Canonical JSON, hashes, chains and signatures for UW Markdown deals.

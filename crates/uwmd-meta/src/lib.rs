@@ -1,0 +1,1 @@
+//! The validation rules of UW Markdown that need no calculation engine.

@@ -1,0 +1,1 @@
+//! Reads UW Markdown deals, keeping member order, number spellings and spans.

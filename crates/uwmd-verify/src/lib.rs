@@ -1,0 +1,1 @@
+//! Verifies UW Markdown deals: well formed, consistent, reproducible and untampered.

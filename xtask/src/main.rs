@@ -1,0 +1,3 @@
+//! The conformance runner and the generator of the rule reference.
+
+fn main() {}
