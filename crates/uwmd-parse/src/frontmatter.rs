@@ -1,0 +1,127 @@
+//! The frontmatter: finding it, putting it on the tape, and the version that it declares.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use uwmd_yaml::{Data, Entry};
+
+use crate::location::{Source, line_at};
+use crate::tape::{DECODED_KEY, DECODED_STRING, MEMBER, Owner, Place, Root, TRUE, Tape};
+use crate::{FORMAT_VERSION, Kind, ParseError, ParseErrorKind, Span, Value};
+
+/// Puts the frontmatter on an empty tape and gives the offset of the line after it.
+pub(crate) fn read(tape: &mut Tape) -> Result<usize, ParseError> {
+    let source = Arc::clone(&tape.source);
+    let (head, yaml, end) = locate(&source)?;
+    let entries = uwmd_yaml::parse(&source.text[yaml.clone()]).map_err(|refusal| {
+        let span = refusal.span();
+        let place = source.locate(yaml.start + span.start..yaml.start + span.end);
+        ParseErrorKind::UnsupportedYaml.at(place, refusal.to_string()).map(|finding| {
+            finding.with_section("frontmatter").with_remedy(refusal.feature().remedy())
+        })
+    })?;
+    tape.roots.push(Root { node: 0, owner: Owner::Frontmatter, head });
+    let root = tape.push(Kind::Object, yaml.clone(), Place::default());
+    push_entries(tape, &entries, yaml.start);
+    tape.close(root, yaml.end);
+    Ok(end)
+}
+
+fn is_delimiter(line: &str) -> bool {
+    line.trim_end_matches([' ', '\t']) == "---"
+}
+
+/// The opening `---`, the YAML, and the offset of the line after the closing `---`.
+fn locate(source: &Arc<Source>) -> Result<(Span, Range<usize>, usize), ParseError> {
+    let text = &source.text;
+    let (first, start) = line_at(text, source.start());
+    let head = source.start()..source.start() + first.len();
+    let refuse = |cause: &str, remedy: &'static str| {
+        let message = format!("{cause}, so it declares no `uw_version`; {}", supported());
+        let error = ParseErrorKind::UnsupportedVersion.at(source.locate(head.clone()), message);
+        Err(error.map(|finding| finding.with_remedy(remedy)))
+    };
+    if !is_delimiter(first) {
+        return if text.lines().take(200).any(|line| line.starts_with("uw_version:")) {
+            refuse(
+                "the file's first line is not the `---` that opens its frontmatter",
+                "Make `---` the first line; move a title or blank lines below the frontmatter.",
+            )
+        } else {
+            refuse(
+                "the file has no frontmatter",
+                "Check that this is a UW Markdown deal: one starts with `---` and `uw_version`.",
+            )
+        };
+    }
+    let mut at = start;
+    while at < text.len() {
+        let (line, next) = line_at(text, at);
+        if is_delimiter(line) {
+            return Ok((Span::new(head), start..at, next));
+        }
+        at = next;
+    }
+    refuse("the frontmatter never closes", "Add a `---` line after the frontmatter's last entry.")
+}
+
+fn push_entries(tape: &mut Tape, entries: &[Entry<'_>], base: usize) {
+    for entry in entries {
+        let name = base + entry.key_span().start..base + entry.key_span().end;
+        let place = Place { key: name.start as u32, key_len: 0, flags: MEMBER | DECODED_KEY };
+        tape.decode(name, entry.key());
+        push_node(tape, entry.value(), place, base);
+    }
+}
+
+fn push_node(tape: &mut Tape, node: &uwmd_yaml::Node<'_>, mut place: Place, base: usize) {
+    let span = base + node.span().start..base + node.span().end;
+    let kind = match node.data() {
+        Data::Null => Kind::Null,
+        Data::Bool(value) => {
+            place.flags |= if *value { TRUE } else { 0 };
+            Kind::Bool
+        }
+        Data::Number(_) => Kind::Number,
+        Data::String(text) => {
+            place.flags |= DECODED_STRING;
+            tape.decode(span.clone(), text);
+            Kind::String
+        }
+        Data::Sequence(_) => Kind::Array,
+        Data::Mapping(_) => Kind::Object,
+    };
+    let index = tape.push(kind, span.clone(), place);
+    match node.data() {
+        Data::Sequence(items) => {
+            for (key, item) in (0..).zip(items) {
+                push_node(tape, item, Place { key, ..Place::default() }, base);
+            }
+        }
+        Data::Mapping(entries) => push_entries(tape, entries, base),
+        _ => {}
+    }
+    tape.close(index, span.end);
+}
+
+fn supported() -> String {
+    format!("the supported version is \"{FORMAT_VERSION}\"")
+}
+
+/// Refuses any version but the one kept (Protocol XII.3).
+pub(crate) fn require_version(frontmatter: Value<'_>) -> Result<(), ParseError> {
+    const DECLARE: &str = "If this is a Format 3.0 deal, write `uw_version: \"3.0\"`, with quotes.";
+    let (cause, remedy) = match frontmatter.stated("uw_version") {
+        Some(version) if version.as_str() == Some(FORMAT_VERSION) => return Ok(()),
+        Some(version) if version.as_f64() == Some(3.0) => {
+            (format!("`uw_version` is the number {version}, not text"), Some(DECLARE))
+        }
+        Some(version) => (format!("`uw_version` is {version}"), None),
+        None => ("the frontmatter declares no `uw_version`".to_owned(), Some(DECLARE)),
+    };
+    let message = format!("{cause}; {}", supported());
+    Err(ParseErrorKind::UnsupportedVersion.at(frontmatter.location(), message).map(|finding| {
+        let finding = finding.at_member(frontmatter, "uw_version");
+        remedy.into_iter().fold(finding, |finding, remedy| finding.with_remedy(remedy))
+    }))
+}

@@ -1,0 +1,132 @@
+//! Places in a file.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A range of bytes in a file's text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    /// Offsets fit because longer text is refused before it is read.
+    pub(crate) fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// The offsets, for slicing the text.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A file's name and text, shared by a document and the findings about it.
+pub(crate) struct Source {
+    pub(crate) name: Option<String>,
+    pub(crate) text: String,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    pub(crate) fn new(name: Option<String>, text: String) -> Arc<Self> {
+        Arc::new(Self { name, text, line_starts: OnceLock::new() })
+    }
+
+    /// The offset of the first character after any byte-order mark.
+    pub(crate) fn start(&self) -> usize {
+        if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() } else { 0 }
+    }
+
+    pub(crate) fn locate(self: &Arc<Self>, range: Range<usize>) -> Location {
+        Location { source: Arc::clone(self), span: Span::new(range) }
+    }
+
+    /// The zero-based number of the line that holds `offset`, and where that line starts.
+    fn line_of(&self, offset: u32) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1).collect()
+        });
+        match starts.partition_point(|&start| start <= offset) {
+            0 => (0, self.start().min(offset as usize)),
+            line => (line, starts[line - 1] as usize),
+        }
+    }
+}
+
+/// The line of `text` that starts at `start`, without its line end, and where the next starts.
+pub(crate) fn line_at(text: &str, start: usize) -> (&str, usize) {
+    let rest = &text[start..];
+    let end = memchr::memchr(b'\n', rest.as_bytes());
+    let line = &rest[..end.unwrap_or(rest.len())];
+    (line.strip_suffix('\r').unwrap_or(line), end.map_or(text.len(), |end| start + end + 1))
+}
+
+/// A place in a file. It shares the file's text, so it outlives the document that it came from.
+#[derive(Clone)]
+pub struct Location {
+    source: Arc<Source>,
+    span: Span,
+}
+
+impl Location {
+    /// The name that the file was read under, if it was given one.
+    pub fn file(&self) -> Option<&str> {
+        self.source.name.as_deref()
+    }
+
+    /// The bytes of this place.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// The text at this place.
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.range()]
+    }
+
+    /// The line where this place starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_of(self.span.start).0 + 1
+    }
+
+    /// The column where this place starts, counted in characters from 1.
+    pub fn column(&self) -> usize {
+        let (_, start) = self.source.line_of(self.span.start);
+        self.source.text[start..self.span.start as usize].chars().count() + 1
+    }
+
+    /// The line where this place starts, without its line end, and the bytes of it that this
+    /// place covers.
+    pub fn source_line(&self) -> (&str, Range<usize>) {
+        let (_, start) = self.source.line_of(self.span.start);
+        let (line, _) = line_at(&self.source.text, start);
+        let within = |offset: u32| (offset as usize - start).min(line.len());
+        (line, within(self.span.start)..within(self.span.end))
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.span == other.span && self.file() == other.file() && self.text() == other.text()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.file() {
+            Some(file) => write!(f, "{file}:{}:{}", self.line(), self.column()),
+            None => write!(f, "line {}, column {}", self.line(), self.column()),
+        }
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,83 @@
+//! How a file's bytes are taken in.
+
+use std::sync::Arc;
+
+use crate::location::Source;
+use crate::{Figure, ParseError, ParseErrorKind};
+
+/// A file's name and the limit on its size.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct ReadOptions {
+    file_name: Option<String>,
+    max_bytes: usize,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self { file_name: None, max_bytes: Self::DEFAULT_MAX_BYTES }
+    }
+}
+
+impl ReadOptions {
+    /// The largest file that is read unless [`max_bytes`](Self::max_bytes) says otherwise: 128 MiB.
+    pub const DEFAULT_MAX_BYTES: usize = 128 << 20;
+
+    /// No name, and the default limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the file. Locations carry the name, and its extension must fit the content.
+    pub fn file_name(self, name: impl Into<String>) -> Self {
+        Self { file_name: Some(name.into()), ..self }
+    }
+
+    /// Sets the largest file to read, up to 2 GiB: offsets have 32 bits.
+    pub fn max_bytes(self, max_bytes: usize) -> Self {
+        Self { max_bytes: max_bytes.min(1 << 31), ..self }
+    }
+
+    pub(crate) fn admit_text(&self, text: String) -> Result<Arc<Source>, ParseError> {
+        self.admit_size(text.len())?;
+        Ok(self.source(text))
+    }
+
+    pub(crate) fn admit_bytes(&self, bytes: Vec<u8>) -> Result<Arc<Source>, ParseError> {
+        self.admit_size(bytes.len())?;
+        if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'-', 0, ..] | [0, b'-', ..])
+        {
+            return Err(self.refuse(ParseErrorKind::Encoding, "the file is UTF-16, not UTF-8"));
+        }
+        String::from_utf8(bytes).map(|text| self.source(text)).map_err(|error| {
+            let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
+            let message = format!(
+                "byte 0x{:02X} is not UTF-8; the file may have been saved as Windows-1252",
+                bytes[at]
+            );
+            // Enough of the file to show the line at fault.
+            let rest = bytes[at..].iter().take(200).take_while(|&&byte| byte != b'\n').count();
+            let shown = self.source(String::from_utf8_lossy(&bytes[..at + rest]).into_owned());
+            let place = shown.locate(at..at + char::REPLACEMENT_CHARACTER.len_utf8());
+            ParseErrorKind::Encoding.at(place, message)
+        })
+    }
+
+    fn admit_size(&self, size: usize) -> Result<(), ParseError> {
+        if size <= self.max_bytes {
+            return Ok(());
+        }
+        let message =
+            format!("the file is over the limit of {} bytes", Figure(self.max_bytes as f64));
+        Err(self.refuse(ParseErrorKind::Limit, message))
+    }
+
+    /// A refusal of the whole file, with no text to show.
+    fn refuse(&self, kind: ParseErrorKind, message: impl Into<String>) -> ParseError {
+        kind.at(self.source(String::new()).locate(0..0), message)
+    }
+
+    fn source(&self, text: String) -> Arc<Source> {
+        Source::new(self.file_name.clone(), text)
+    }
+}

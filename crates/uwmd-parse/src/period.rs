@@ -1,0 +1,1 @@
+//! Period identities and the registered series (Protocol VIII.2a).
