@@ -1,1 +1,27 @@
 //! Verifies UW Markdown deals: well formed, consistent, reproducible and untampered.
+#![allow(dead_code)]
+
+pub mod assembly;
+mod audit;
+pub mod capital_stack;
+pub mod cash_flows;
+mod catalogue;
+mod check;
+mod classes;
+pub mod funding;
+pub mod integrity;
+pub mod lease_up;
+pub mod metrics;
+mod options;
+pub mod protocol;
+mod reading;
+pub mod receipt;
+mod report;
+pub mod reserves;
+pub mod validation;
+pub mod waterfall;
+
+pub use catalogue::{rule, rules};
+pub use check::{Area, Check};
+pub use options::Options;
+pub use report::{Report, verify, verify_bytes};

@@ -1,0 +1,1 @@
+//! Capital-stack sizing (Format 4.24).

@@ -1,0 +1,1 @@
+//! Dated cash flows (Protocol VIII.9).

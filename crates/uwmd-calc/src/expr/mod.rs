@@ -1,0 +1,1 @@
+//! The expression language (Protocol VIII.1 to VIII.3).

@@ -1,0 +1,1 @@
+//! Lease-up schedules (Format 4.25).

@@ -1,0 +1,1 @@
+//! Reserve accounts (Protocol VIII.11).

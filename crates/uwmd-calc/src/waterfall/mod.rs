@@ -1,0 +1,1 @@
+//! Distribution waterfalls (Protocol VIII.10).

@@ -1,0 +1,75 @@
+//! The subcommands, one file for each group.
+
+mod calc;
+mod cash;
+mod explain;
+mod reader;
+mod receipts;
+mod signing;
+mod stack;
+mod validate;
+mod verify;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use crate::exit::Outcome;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Run every check on deals and show the lines at fault
+    Verify(verify::Verify),
+    /// Say what a rule checks, why it matters and how to mend a deal
+    Explain(explain::Explain),
+    #[command(flatten)]
+    Signing(signing::Command),
+    #[command(flatten)]
+    Receipts(receipts::Command),
+    #[command(flatten)]
+    Calc(calc::Command),
+    #[command(flatten)]
+    Reader(reader::Command),
+    #[command(flatten)]
+    Validate(validate::Command),
+    #[command(flatten)]
+    Cash(cash::Command),
+    #[command(flatten)]
+    Stack(stack::Command),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Self::Verify(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Signing(command) => command.run(),
+            Self::Receipts(command) => command.run(),
+            Self::Calc(command) => command.run(),
+            Self::Reader(command) => command.run(),
+            Self::Validate(command) => command.run(),
+            Self::Cash(command) => command.run(),
+            Self::Stack(command) => command.run(),
+        }
+    }
+}
+
+/// The deal of a protocol command, whose output is always JSON.
+#[derive(Args)]
+pub(crate) struct DealArgs {
+    /// The deal
+    file: PathBuf,
+    /// Print JSON, as this command always does
+    #[arg(long)]
+    json: bool,
+}
+
+/// The deal and variant of a protocol command that checks one section.
+#[derive(Args)]
+pub(crate) struct SectionArgs {
+    #[command(flatten)]
+    deal: DealArgs,
+    /// Check this variant, not the one that the standard's order selects
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+}

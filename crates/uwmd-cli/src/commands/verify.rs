@@ -1,0 +1,87 @@
+//! `uwmd verify`: every check, for people and for programs.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+use uwmd_parse::Verdict;
+use uwmd_verify::{Options, Report};
+
+use super::receipts::ReceiptFlags;
+use super::signing::KeyFlags;
+use super::validate::ValidationFlags;
+use crate::exit::{Exit, Failure, Outcome};
+use crate::{files, output, text};
+
+#[derive(Args)]
+#[command(after_help = "\
+Exit codes:
+  0  verified
+  1  failed, or not readable as a deal
+  2  wrong usage, or a file could not be opened
+  3  unverifiable: nothing is wrong, but a claim could not be checked")]
+pub(crate) struct Verify {
+    /// The deals
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print one JSON object for each deal, a line each
+    #[arg(long)]
+    json: bool,
+    /// Show notes, repeats and every check that had nothing to work on
+    #[arg(short, long)]
+    verbose: bool,
+    /// Leave out the audit of whether the deal foots, which the standard does not ask for
+    #[arg(long)]
+    standard_only: bool,
+    /// Check hashes and signatures alone, as the standard grades them, and exit 0 or 1
+    #[arg(long, conflicts_with = "standard_only")]
+    integrity: bool,
+    #[command(flatten)]
+    validation: ValidationFlags,
+    #[command(flatten)]
+    keys: KeyFlags,
+    #[command(flatten)]
+    receipt: ReceiptFlags,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    ok: bool,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+impl Verify {
+    pub(crate) fn run(self) -> Outcome {
+        let exits = self.paths.iter().map(|path| self.one(path).unwrap_or_else(Failure::report));
+        Ok(exits.max().unwrap_or(Exit::Success))
+    }
+
+    fn one(&self, path: &Path) -> Outcome {
+        let bytes = files::bytes(path)?;
+        let report = uwmd_verify::verify_bytes(bytes, &files::named(path), &self.options(path)?);
+        let exit = match report.verdict() {
+            _ if self.integrity => Exit::failed_if(!report.integrity().is_ok()),
+            Verdict::Verified => Exit::Success,
+            Verdict::Unverifiable => Exit::Unverifiable,
+            Verdict::Failed => Exit::Failed,
+        };
+        let file = path.to_string_lossy();
+        if self.json {
+            output::json_line(&Line { file: &file, ok: exit == Exit::Success, report: &report })?;
+        } else {
+            output::text(&text::findings(report.findings(), self.verbose))?;
+        }
+        Ok(exit)
+    }
+
+    fn options(&self, path: &Path) -> Result<Options, Failure> {
+        let options = match (self.integrity, self.standard_only) {
+            (true, _) => return self.keys.apply(path, Options::new().integrity_only()),
+            (_, true) => Options::new().standard_only(),
+            _ => Options::new(),
+        };
+        self.receipt.apply(path, self.keys.apply(path, self.validation.apply(path, options)?)?)
+    }
+}

@@ -1,0 +1,9 @@
+//! Capital-stack sizing, stated against recomputed (Format 4.24).
+
+use uwmd_parse::{Document, Rule};
+
+use crate::{Check, Options};
+
+pub(crate) const RULES: &[Rule] = &[];
+
+pub(crate) fn check(_deal: &Document, _options: &Options, _checks: &mut Vec<Check>) {}

@@ -1,0 +1,9 @@
+//! Cash-flow metrics, stated against recomputed (Protocol VIII.9).
+
+use uwmd_parse::{Document, Rule};
+
+use crate::{Check, Options};
+
+pub(crate) const RULES: &[Rule] = &[];
+
+pub(crate) fn check(_deal: &Document, _options: &Options, _checks: &mut Vec<Check>) {}

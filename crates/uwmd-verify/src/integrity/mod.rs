@@ -1,0 +1,28 @@
+//! Hashes, chains and signatures.
+
+use uwmd_parse::{Document, ParseError};
+
+use crate::{Check, Options};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Settings {}
+
+/// The standard's integrity result.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Integrity {}
+
+impl Integrity {
+    /// Whether `uwmd verify --integrity` accepts the deal.
+    pub fn is_ok(&self) -> bool {
+        false
+    }
+}
+
+pub(crate) fn check(_deal: &Document, _options: &Options, _checks: &mut Vec<Check>) -> Integrity {
+    Integrity {}
+}
+
+/// The result for a deal that could not be read.
+pub(crate) fn unreadable(_error: &ParseError, _options: &Options) -> Integrity {
+    Integrity {}
+}

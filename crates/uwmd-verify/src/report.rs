@@ -1,0 +1,116 @@
+//! The one call that runs every check, and what it returns.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use uwmd_parse::{Document, Finding, ParseError, ReadOptions, Verdict};
+
+use crate::integrity::{self, Integrity};
+use crate::validation::{self, Validation};
+use crate::{
+    Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, reading,
+    receipt, reserves, waterfall,
+};
+
+type Step = fn(&Document, &Options, &mut Vec<Check>);
+
+/// The standard's checks of stated figures (Protocol II.2).
+const RECOMPUTATIONS: &[Step] = &[
+    metrics::check,
+    cash_flows::check,
+    waterfall::check,
+    capital_stack::check,
+    lease_up::check,
+    reserves::check,
+    funding::check,
+    receipt::check,
+];
+
+/// Runs every check that applies to a deal.
+pub fn verify(deal: &Document, options: &Options) -> Report {
+    let mut checks = Vec::new();
+    if options.covers(Area::Reading) {
+        reading::check(deal, options, &mut checks);
+    }
+    let validation = options.covers(Area::Standard).then(|| {
+        let validation = validation::check(deal, options, &mut checks);
+        RECOMPUTATIONS.iter().for_each(|step| step(deal, options, &mut checks));
+        validation
+    });
+    let integrity = integrity::check(deal, options, &mut checks);
+    if options.covers(Area::Audit) {
+        audit::check(deal, options, &mut checks);
+    }
+    Report { checks, validation, integrity }
+}
+
+/// Reads a file's bytes and verifies them. A file that cannot be read has failed.
+pub fn verify_bytes(bytes: impl Into<Vec<u8>>, read: &ReadOptions, options: &Options) -> Report {
+    match Document::read(bytes, read) {
+        Ok(deal) => verify(&deal, options),
+        Err(error) => Report::unreadable(&error, options),
+    }
+}
+
+/// Everything that [`verify`] found out.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Report {
+    checks: Vec<Check>,
+    validation: Option<Validation>,
+    integrity: Integrity,
+}
+
+impl Report {
+    fn unreadable(error: &ParseError, options: &Options) -> Self {
+        let detail = "the file cannot be read, so nothing else was checked";
+        let check = Check::new(Area::Reading, "well formed", Verdict::Failed, detail);
+        Self {
+            checks: vec![check.with_findings([error.finding().clone()])],
+            validation: None,
+            integrity: integrity::unreadable(error, options),
+        }
+    }
+
+    /// The verdict on the deal: failed if any check failed, else unverifiable if any claim could
+    /// not be checked.
+    pub fn verdict(&self) -> Verdict {
+        self.checks.iter().filter_map(Check::verdict).collect()
+    }
+
+    /// The verdict on one question; `None` if no check of it ran.
+    pub fn verdict_on(&self, area: Area) -> Option<Verdict> {
+        let checks = self.checks.iter().filter(|check| check.area() == area);
+        checks.filter_map(Check::verdict).reduce(Verdict::and)
+    }
+
+    /// What was checked, and what could not be.
+    pub fn checks(&self) -> &[Check] {
+        &self.checks
+    }
+
+    /// The findings of all checks.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.checks.iter().flat_map(Check::findings)
+    }
+
+    /// The standard's validation result, with deal flags, coverage and stage readiness; `None` if
+    /// the file could not be read or only integrity was checked.
+    pub fn validation(&self) -> Option<&Validation> {
+        self.validation.as_ref()
+    }
+
+    /// The standard's integrity result.
+    pub fn integrity(&self) -> &Integrity {
+        &self.integrity
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("verdict", &self.verdict())?;
+        map.serialize_entry("findings", &self.findings().collect::<Vec<_>>())?;
+        map.serialize_entry("checks", &self.checks)?;
+        map.serialize_entry("integrity", &self.integrity)?;
+        map.end()
+    }
+}

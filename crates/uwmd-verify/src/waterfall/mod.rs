@@ -1,0 +1,9 @@
+//! Waterfall outcomes, stated against recomputed (Protocol VIII.10).
+
+use uwmd_parse::{Document, Rule};
+
+use crate::{Check, Options};
+
+pub(crate) const RULES: &[Rule] = &[];
+
+pub(crate) fn check(_deal: &Document, _options: &Options, _checks: &mut Vec<Check>) {}
