@@ -2,14 +2,22 @@
 
 use clap::Subcommand;
 
-use crate::exit::Outcome;
+use crate::exit::{Exit, Outcome};
+use crate::{files, output};
 
 #[derive(Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Apply the standard's validation rules to a deal
+    Validate(super::DealArgs),
+}
 
 impl Command {
     pub(crate) fn run(self) -> Outcome {
-        match self {}
+        let Self::Validate(args) = self;
+        let deal = files::deal(&args.file)?;
+        let validation = uwmd_verify::validation::validate(&deal, &uwmd_verify::Options::new());
+        output::json(&validation)?;
+        Ok(Exit::failed_if(validation.count(uwmd_parse::Severity::Error) > 0))
     }
 }
 
