@@ -1,7 +1,20 @@
-//! The pinned numerical procedures (Protocol VIII.5.2).
+//! The pinned numerical procedures (Protocol VIII.3 and VIII.5.2), which give the same bits on
+//! every platform.
+//!
+//! ```
+//! use uwmd_calc::numerics::{irr, pmt};
+//! use uwmd_parse::quantize;
+//!
+//! assert_eq!(quantize(pmt(0.06 / 12.0, 360.0, 1_000_000.0)?, 2), 5995.51);
+//! assert_eq!(quantize(irr(&[-100.0, 10.0, 110.0])?, 6), 0.1);
+//! # Ok::<(), uwmd_calc::CalcError>(())
+//! ```
 
-/// `base` to the power `exponent`, bit for bit as fdlibm gives it.
-pub fn pow(base: f64, exponent: f64) -> f64 {
-    // C99, which `libm` follows, gives 1 for these.
-    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
-}
+mod annuity;
+mod fdlibm;
+mod rate;
+
+pub use annuity::{fv, nper, pmt, pv};
+pub use fdlibm::{exp, log, pow};
+pub(crate) use rate::{NoRate, solve_rate};
+pub use rate::{irr, npv};
