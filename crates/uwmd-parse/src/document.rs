@@ -1,6 +1,7 @@
 //! A whole deal.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::block::BlockData;
@@ -10,8 +11,8 @@ use crate::location::{Source, line_at};
 use crate::section::SectionData;
 use crate::tape::{Owner, Root, Tape};
 use crate::{
-    AssetClass, Block, BlockStatus, Kind, ParseError, ParseErrorKind, Preference, ReadOptions,
-    Section, Value, frontmatter, representation, route,
+    AssetClass, Block, BlockStatus, Kind, Location, ParseError, ParseErrorKind, Preference,
+    ReadOptions, Section, Span, Value, frontmatter, representation, route,
 };
 
 /// The one Format version that is read, and the name of its rule set (Protocol XII.5).
@@ -66,6 +67,11 @@ impl Document {
     /// The text, exactly as it was given.
     pub fn text(&self) -> &str {
         &self.tape.source.text
+    }
+
+    /// The place of these bytes of the text, unless they are outside it or split a character.
+    pub fn locate(&self, bytes: Range<usize>) -> Option<Location> {
+        self.text().get(bytes.clone()).map(|_| self.tape.locate(Span::new(bytes)))
     }
 
     /// The name that the file was read under.

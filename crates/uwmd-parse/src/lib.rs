@@ -48,7 +48,6 @@ mod select;
 mod tape;
 mod value;
 mod verdict;
-mod visibility;
 
 pub use asset_class::AssetClass;
 pub use block::{Block, BlockStatus};
@@ -69,5 +68,5 @@ pub use verdict::Verdict;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [error::RULES, visibility::RULES, lite::RULES].into_iter().flatten()
+    [error::RULES, lite::RULES].into_iter().flatten()
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::{Block, BlockStatus, Document};
 
-/// The ids of the sections that Format Part IV registers, in its order.
+/// The ids of the sections that Format Part IV registers, in its order, and `preliminary_sizing`,
+/// which Format 5.1 requires.
 pub const STANDARD_SECTIONS: &[&str] = &[
     "deal_context",
     "property",
@@ -41,6 +42,7 @@ pub const STANDARD_SECTIONS: &[&str] = &[
     "hotel_brand",
     "hotel_food_beverage",
     "mhc_sites",
+    "preliminary_sizing",
 ];
 
 /// Which of a document's collections a section belongs to (Protocol II.6a.6).

@@ -25,3 +25,8 @@ pub use catalogue::{rule, rules};
 pub use check::{Area, Check};
 pub use options::Options;
 pub use report::{Report, verify, verify_bytes};
+
+/// `number` and `noun`, in the plural unless there is one: "3 blocks".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", uwmd_parse::Figure(number as f64), if number == 1 { "" } else { "s" })
+}

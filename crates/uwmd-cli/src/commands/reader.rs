@@ -1,6 +1,8 @@
 //! The Reader tier: `manifest` and `parse`.
 
 use clap::Subcommand;
+use serde::Serialize;
+use uwmd_parse::{AssetClass, FORMAT_VERSION};
 
 use super::DealArgs;
 use crate::exit::{Exit, Outcome};
@@ -10,13 +12,66 @@ use crate::{files, output};
 pub(crate) enum Command {
     /// Print a deal's frontmatter and sections as JSON
     Parse(DealArgs),
+    /// Print the tier, profiles and capabilities that this program claims, as JSON
+    Manifest {
+        /// Print JSON, as this command always does
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 impl Command {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Self::Parse(deal) => output::json(&files::deal(&deal.file)?.projection())?,
+            Self::Manifest { .. } => output::json(&MANIFEST)?,
         }
         Ok(Exit::Success)
     }
 }
+
+/// The self-declaration of Protocol I.4.
+#[derive(Serialize)]
+struct Manifest {
+    id: &'static str,
+    name: &'static str,
+    version: &'static str,
+    protocol_version: &'static str,
+    format_version: &'static str,
+    tier: &'static str,
+    profiles: &'static [&'static str],
+    capabilities: &'static [&'static str],
+    asset_classes: &'static [AssetClass],
+    role: &'static str,
+}
+
+const MANIFEST: Manifest = Manifest {
+    id: "uwmd-rs",
+    name: "uwmd",
+    version: env!("CARGO_PKG_VERSION"),
+    protocol_version: "4.1.0",
+    format_version: FORMAT_VERSION,
+    tier: "verifier",
+    profiles: &["integrity"],
+    capabilities: &[
+        "parse",
+        "validate",
+        "calc-evaluate",
+        "calc-deterministic",
+        "calc-cash-flow",
+        "integrity",
+        "signing",
+        "document-signature-verification",
+        "verify-metrics",
+        "verify-cash-flows",
+        "verify-property-cash-flows",
+        "verify-waterfall",
+        "verify-capital-stack",
+        "verify-lease-up",
+        "verify-receipts",
+        "verify-reserve-accounts",
+        "verify-reserve-draws",
+    ],
+    asset_classes: AssetClass::ALL,
+    role: "cli",
+};

@@ -71,7 +71,7 @@ impl Verify {
         if self.json {
             output::json_line(&Line { file: &file, ok: exit == Exit::Success, report: &report })?;
         } else {
-            output::text(&text::findings(report.findings(), self.verbose))?;
+            output::text(&text::report(&file, &report, self.verbose))?;
         }
         Ok(exit)
     }

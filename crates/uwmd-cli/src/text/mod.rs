@@ -1,11 +1,16 @@
 //! What people read in a terminal.
 
+mod finding;
 mod plain;
+mod summary;
 
+use anstyle::{AnsiColor, Style};
+pub(crate) use finding::findings;
 pub(crate) use plain::Plain;
-use uwmd_parse::Finding;
+pub(crate) use summary::report;
 
-/// Findings with their source lines.
-pub(crate) fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, _verbose: bool) -> String {
-    findings.map(|finding| format!("{}\n", Plain(&finding.to_string()))).collect()
-}
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const DOUBT: Style = AnsiColor::Yellow.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();

@@ -1,0 +1,3 @@
+//! Block hashing.
+
+fn main() {}

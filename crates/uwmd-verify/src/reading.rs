@@ -1,9 +1,0 @@
-//! What a person would read differently.
-
-use uwmd_parse::{Document, Rule};
-
-use crate::{Check, Options};
-
-pub(crate) const RULES: &[Rule] = &[];
-
-pub(crate) fn check(_deal: &Document, _options: &Options, _checks: &mut Vec<Check>) {}
