@@ -1,11 +1,64 @@
-//! Rules on the capital stack and the lease-up schedule.
+//! Rules on the capital stack and the lease-up schedule (Format 4.24 and 4.25).
+//!
+//! [`section_findings`](crate::section_findings) runs them all. The functions here serve a caller
+//! that works on one block.
+//!
+//! ````
+//! use uwmd_meta::stack::schedule_findings;
+//!
+//! let deal = uwmd_parse::Document::parse(
+//!     r#"---
+//! uw_version: "3.0"
+//! ---
+//! ```json uw:section=lease_up_schedule
+//! { "period_granularity": "quarterly",
+//!   "schedule": [{ "period": "2027-Q1" }, { "period": "2027-Q3" }] }
+//! ```
+//! "#,
+//! )?;
+//! let findings: Vec<_> = deal.current("lease_up_schedule").flat_map(schedule_findings).collect();
+//! assert_eq!(findings[0].code(), "LU-02");
+//! # Ok::<(), uwmd_parse::ParseError>(())
+//! ````
 
-use uwmd_parse::{Document, Finding, Rule};
+mod lease_up;
+mod lease_up_payload;
+mod sizing;
+mod tranches;
 
-pub(crate) const RULES: &[&[Rule]] = &[];
+use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
 
-pub(crate) fn check(_deal: &Document, _findings: &mut Vec<Finding>) {}
+pub use lease_up::schedule_findings;
+pub(crate) use lease_up_payload::admit_lease_up;
+pub use lease_up_payload::model_findings;
+pub(crate) use sizing::admit_sizing;
 
-pub(crate) fn admit_lease_up(_deal: &Document, _findings: &mut Vec<Finding>) {}
+pub(crate) const RULES: &[&[Rule]] =
+    &[tranches::RULES, sizing::RULES, lease_up::RULES, lease_up_payload::RULES];
 
-pub(crate) fn admit_sizing(_deal: &Document, _findings: &mut Vec<Finding>) {}
+pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
+    let own = deal.current("capital_stack").map(Block::content);
+    for stack in own.chain(deal.current("components").flat_map(component_stacks)) {
+        tranches::check(stack, findings);
+    }
+    lease_up::check(deal, findings);
+}
+
+/// The `capital_stack` of each use in a `components` block that has one (Format 4.23), in the
+/// order of the uses' names. A member that is not named for an income-producing class is no use.
+pub fn component_stacks(components: Block<'_>) -> Vec<Value<'_>> {
+    let is_use = |name| {
+        AssetClass::from_id(name)
+            .is_some_and(|class| !matches!(class, AssetClass::Land | AssetClass::MixedUse))
+    };
+    let mut uses: Vec<_> = components.content().members().filter(|part| is_use(part.0)).collect();
+    uses.sort_by_key(|part| part.0);
+    uses.into_iter().filter_map(|(_, part)| part.stated("capital_stack")).collect()
+}
+
+/// A section's current blocks in the order of the payload pass (Protocol III.6a).
+fn in_key_order<'a>(deal: &'a Document, section: &str) -> Vec<Block<'a>> {
+    let mut blocks: Vec<_> = deal.current(section).collect();
+    blocks.sort_by_cached_key(|block| block.variant_key());
+    blocks
+}
