@@ -36,6 +36,11 @@ impl<'a> Block<'a> {
         &self.document.blocks[self.ordinal]
     }
 
+    /// The opening line.
+    pub(crate) fn head(self) -> &'a str {
+        self.document.tape.text(self.data().fence.head)
+    }
+
     /// The block's position among all blocks of the file, from 0.
     pub fn ordinal(self) -> usize {
         self.ordinal

@@ -39,7 +39,9 @@ pub(crate) fn route(document: &mut Document) {
 /// Either mark is enough: Format 2.4 gives the fence's the same meaning as the metadata's.
 fn is_marked_superseded(block: Block<'_>) -> bool {
     let in_meta = || block.meta()?.get("lifecycle")?.get("superseded")?.as_bool();
-    in_meta() == Some(true) || block.attribute("superseded") == Some("true")
+    let could_be_on_fence = || block.head().contains("superseded=true");
+    in_meta() == Some(true)
+        || (could_be_on_fence() && block.attribute("superseded") == Some("true"))
 }
 
 fn route_section(blocks: &[(&str, Block<'_>)]) -> SectionData {

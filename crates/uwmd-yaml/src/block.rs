@@ -1,6 +1,5 @@
 //! What spans lines: mappings and sequences.
 
-use std::collections::HashSet;
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
@@ -12,7 +11,7 @@ use crate::{Data, Entry, Feature, Node, Refusal};
 /// Lines end in LF or CRLF. Spans are byte offsets into `text`.
 ///
 /// # Errors
-/// Refuses the first use of anything outside Format Appendix D.
+/// Refuses anything outside Format Appendix D.
 pub fn parse(text: &str) -> Result<Vec<Entry<'_>>, Refusal> {
     let mut lines = Lines(content_lines(text)?.into_iter().peekable());
     let margin = lines.0.peek().map_or(0, |first| first.indent);
@@ -31,12 +30,12 @@ struct Line<'a> {
 }
 
 fn content_lines(text: &str) -> Result<Vec<Line<'_>>, Refusal> {
-    let mut lines = Vec::new();
+    let mut lines = Vec::with_capacity(64);
     let mut start = 0;
     for raw in text.split('\n') {
         let whole = Rest { text: raw.strip_suffix('\r').unwrap_or(raw), start };
         start += raw.len() + 1;
-        if let Some(at) = whole.text.find(|c: char| c < ' ' && c != '\t') {
+        if let Some(at) = whole.text.bytes().position(|byte| byte < b' ' && byte != b'\t') {
             return Err(Feature::ControlCharacter.at(whole.start + at..whole.start + at + 1));
         }
         let rest = whole.trim_start();
@@ -72,7 +71,6 @@ impl<'a> Lines<'a> {
         level: Level,
     ) -> Result<Vec<Entry<'a>>, Refusal> {
         let mut entries = Vec::new();
-        let mut seen = HashSet::new();
         while let Some(rest) = first.take().or_else(|| self.next_at(indent)) {
             if rest.after_indicator('-').is_some() {
                 let feature =
@@ -80,9 +78,6 @@ impl<'a> Lines<'a> {
                 return Err(feature.at(rest.span()));
             }
             let key = rest.key()?.ok_or(Feature::NotAnEntry.at(rest.span()))?;
-            if !seen.insert(key.name.clone()) {
-                return Err(Feature::DuplicateKey.at(key.span));
-            }
             let nested = match level {
                 Level::Top if key.after.is_done() => self.nested(&key.name, indent)?,
                 _ => None,
@@ -93,6 +88,7 @@ impl<'a> Lines<'a> {
             };
             entries.push(Entry { key: key.name, key_span: key.span, value });
         }
+        refuse_repeated_key(&entries)?;
         Ok(entries)
     }
 
@@ -156,6 +152,17 @@ impl<'a> Lines<'a> {
 
     fn next_at(&mut self, indent: usize) -> Option<Rest<'a>> {
         self.0.next_if(|line| line.indent == indent).map(|line| line.rest)
+    }
+}
+
+fn refuse_repeated_key(entries: &[Entry<'_>]) -> Result<(), Refusal> {
+    let mut sorted: Vec<_> = entries.iter().collect();
+    // By length first, which settles most comparisons. The sort is stable.
+    sorted.sort_by_key(|entry| (entry.key.len(), entry.key()));
+    let repeats = sorted.windows(2).filter(|pair| pair[0].key == pair[1].key);
+    match repeats.map(|pair| pair[1].key_span()).min_by_key(|span| span.start) {
+        Some(span) => Err(Feature::DuplicateKey.at(span)),
+        None => Ok(()),
     }
 }
 

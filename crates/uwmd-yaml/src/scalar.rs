@@ -8,6 +8,10 @@ use crate::{Data, Feature, Node, Refusal};
 
 const BLANK: [char; 2] = [' ', '\t'];
 
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
 /// The unread part of a line, and its offset in the whole text.
 #[derive(Clone, Copy)]
 pub(crate) struct Rest<'a> {
@@ -32,7 +36,7 @@ impl<'a> Rest<'a> {
     }
 
     pub(crate) fn trim_start(self) -> Self {
-        self.skip(self.text.len() - self.text.trim_start_matches(BLANK).len())
+        self.skip(self.text.bytes().take_while(|&byte| is_blank(byte)).count())
     }
 
     /// Whether nothing but blanks and a comment is left.
@@ -92,8 +96,8 @@ impl<'a> Rest<'a> {
 
     /// Unquoted text up to a comment or the line's end.
     fn plain(self) -> &'a str {
-        let mut hashes = self.text.match_indices('#').map(|(at, _)| at);
-        let comment = hashes.find(|&at| self.text[..at].ends_with(BLANK));
+        let mut pairs = self.text.as_bytes().windows(2);
+        let comment = pairs.position(|pair| pair[1] == b'#' && is_blank(pair[0]));
         self.text[..comment.unwrap_or(self.text.len())].trim_end_matches(BLANK)
     }
 
@@ -117,6 +121,13 @@ impl<'a> Rest<'a> {
 
     /// Decodes the quoted scalar that starts here, and gives its length as written.
     fn quoted(self) -> Result<(Cow<'a, str>, usize), Refusal> {
+        let bytes = self.text.as_bytes();
+        let stop = (1..bytes.len()).find(|&at| bytes[at] == bytes[0] || bytes[at] == b'\\');
+        if let Some(end) =
+            stop.filter(|&at| bytes[at] != b'\\' && bytes.get(at + 1) != Some(&b'\''))
+        {
+            return Ok((Cow::Borrowed(&self.text[1..end]), end + 1));
+        }
         let mut chars = self.text.char_indices();
         let quote = chars.next().map(|(_, quote)| quote);
         let mut decoded = String::new();
@@ -142,8 +153,8 @@ impl<'a> Rest<'a> {
 
 /// The offset of the first colon that a blank or the text's end follows.
 fn entry_colon(text: &str) -> Option<usize> {
-    let mut colons = text.match_indices(':').map(|(at, _)| at);
-    colons.find(|&at| at + 1 == text.len() || text[at + 1..].starts_with(BLANK))
+    let bytes = text.as_bytes();
+    (0..bytes.len()).find(|&at| bytes[at] == b':' && bytes.get(at + 1).is_none_or(|&b| is_blank(b)))
 }
 
 /// The character that the escape after a backslash stands for (YAML 1.2, section 5.7).

@@ -20,7 +20,7 @@ type Step = Result<usize, Box<Fault>>;
 /// Appends the one value that `text[range]` holds to the tape.
 pub(crate) fn parse(tape: &mut Tape, text: &str, range: Range<usize>) -> Result<(), Box<Fault>> {
     let text = &text[..range.end];
-    let mut parser = Parser { tape, text, names: Vec::with_capacity(SMALL_OBJECT), depth: 0 };
+    let mut parser = Parser { tape, text, depth: 0 };
     let start = skip_space(text.as_bytes(), range.start);
     if start == range.end {
         return Err(Defect::Empty.at(range.start..range.start));
@@ -32,8 +32,6 @@ pub(crate) fn parse(tape: &mut Tape, text: &str, range: Range<usize>) -> Result<
 struct Parser<'a> {
     tape: &'a mut Tape,
     text: &'a str,
-    /// Fingerprints of the names read so far in every open object.
-    names: Vec<u32>,
     depth: u32,
 }
 
@@ -71,9 +69,8 @@ impl Parser<'_> {
     fn object(&mut self, start: usize, place: Place) -> Step {
         let bytes = self.text.as_bytes();
         let index = self.open(Kind::Object, start, place)?;
-        let first_name = self.names.len();
         // One bit for each fingerprint seen: most names are known to be new without a search.
-        let mut seen = 0u128;
+        let mut seen = 0u64;
         let mut may_repeat = false;
         let mut at = skip_space(bytes, start + 1);
         if bytes.get(at) == Some(&b'}') {
@@ -88,14 +85,12 @@ impl Parser<'_> {
             at = match (bytes.get(stop), u16::try_from(stop - at - 1)) {
                 (Some(b'"'), Ok(length)) => {
                     place.key_len = length;
-                    let name = fingerprint(bytes, at + 1, stop);
-                    let bit = 1 << (name >> 25);
+                    let name = &bytes[at + 1..=stop];
+                    let bit = 1 << fingerprint(name);
                     if seen & bit != 0 && !may_repeat {
-                        let earlier = &self.names[first_name..];
-                        may_repeat = earlier.len() > SMALL_OBJECT || earlier.contains(&name);
+                        may_repeat = self.may_have_name(index, name);
                     }
                     seen |= bit;
-                    self.names.push(name);
                     stop + 1
                 }
                 _ => {
@@ -119,7 +114,6 @@ impl Parser<'_> {
             }
             at = skip_space(bytes, at + 1);
         }
-        self.names.truncate(first_name);
         if may_repeat {
             self.refuse_repeated_name(index)?;
         }
@@ -168,6 +162,24 @@ impl Parser<'_> {
         self.depth -= 1;
         self.tape.close(index, bracket + 1);
         bracket + 1
+    }
+
+    /// Whether the open object at `index`, which has no escaped name, has `name` (with its closing
+    /// quote) or is too large to search.
+    #[inline(never)]
+    fn may_have_name(&self, index: usize, name: &[u8]) -> bool {
+        let nodes = &self.tape.nodes;
+        let mut next = index + 1;
+        for _ in 0..SMALL_OBJECT {
+            let Some(member) = nodes.get(next) else { return false };
+            if usize::from(member.place.key_len) + 1 == name.len()
+                && self.text.as_bytes()[member.place.key as usize + 1..].starts_with(name)
+            {
+                return true;
+            }
+            next = member.next as usize;
+        }
+        true
     }
 
     /// Compares the decoded names of the object at `index`, whose members end the tape.

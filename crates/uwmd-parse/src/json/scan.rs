@@ -4,31 +4,22 @@ const ONES: u64 = u64::MAX / 0xff;
 const HIGH_BITS: u64 = ONES * 0x80;
 
 #[inline(always)]
-pub(super) fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
-    Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?))
+fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
+    Some(u64::from_le_bytes(bytes.get(at..at.wrapping_add(8))?.try_into().ok()?))
 }
 
 /// The offset of the first byte from `at` on that is not JSON white space.
 #[inline(always)]
 pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
-    loop {
-        match bytes.get(at) {
-            Some(b'\n') => {
-                at += 1;
-                // A line's indentation is the only long run.
-                while let Some(word) = word_at(bytes, at) {
-                    let others = word ^ (ONES * u64::from(b' '));
-                    if others != 0 {
-                        at += others.trailing_zeros() as usize / 8;
-                        break;
-                    }
-                    at += 8;
-                }
-            }
-            Some(b' ' | b'\t' | b'\r') => at += 1,
-            _ => return at,
-        }
+    // Nearly every run is empty, or a line end and up to fifteen spaces.
+    if let Some(&[b'\n', ref line @ ..]) = bytes.get(at..).and_then(<[u8]>::first_chunk::<17>) {
+        let others = u128::from_le_bytes(*line) ^ u128::from_le_bytes([b' '; 16]);
+        at += 1 + others.trailing_zeros() as usize / 8;
     }
+    while bytes.get(at).is_some_and(|&byte| byte <= b' ' && b" \n\r\t".contains(&byte)) {
+        at += 1;
+    }
+    at
 }
 
 /// The offset of the first quote, backslash or control character from `at` on, or the end.
@@ -58,14 +49,10 @@ pub(super) fn skip_digits(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// A quick hash of the member name at `start..end`: equal names have equal ones.
+/// A quick hash, below 64, of a member name with its closing quote: equal names have equal ones.
 #[inline(always)]
-pub(super) fn fingerprint(bytes: &[u8], start: usize, end: usize) -> u32 {
-    let length = end - start;
-    let mixed = match word_at(bytes, start) {
-        Some(head) if length < 8 => head & !(u64::MAX << (8 * length)),
-        Some(head) => head ^ word_at(bytes, end - 8).unwrap_or(0).rotate_left(29),
-        None => bytes[start..end].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    (mixed.wrapping_add(length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+pub(super) fn fingerprint(name: &[u8]) -> u32 {
+    let byte = |at: usize| name.get(at).map_or(0, |&byte| u32::from(byte));
+    let mixed = (name.len() as u32) << 16 | byte(0) << 8 | byte(name.len() / 2);
+    mixed.wrapping_mul(0x9e37_79b9) >> 26
 }
