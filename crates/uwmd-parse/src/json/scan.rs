@@ -1,12 +1,8 @@
-//! The inner loops, eight bytes at a time.
+//! The inner loops, several bytes at a time.
 
 const ONES: u64 = u64::MAX / 0xff;
 const HIGH_BITS: u64 = ONES * 0x80;
-
-#[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
-    Some(u64::from_le_bytes(bytes.get(at..at.wrapping_add(8))?.try_into().ok()?))
-}
+const WINDOW: usize = 32;
 
 /// The offset of the first byte from `at` on that is not JSON white space.
 #[inline(always)]
@@ -25,19 +21,40 @@ pub(super) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
 /// The offset of the first quote, backslash or control character from `at` on, or the end.
 #[inline(always)]
 pub(super) fn string_stop(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(word) = word_at(bytes, at) {
+    // Names and most values end within a few words.
+    if let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk::<WINDOW>) {
+        if let Some(stop) = stop_in(window) {
+            return at + stop;
+        }
+        at += WINDOW;
+    }
+    long_string_stop(bytes, at)
+}
+
+#[inline(always)]
+fn stop_in(window: &[u8; WINDOW]) -> Option<usize> {
+    window.as_chunks().0.iter().enumerate().find_map(|(index, &word)| {
+        let word = u64::from_le_bytes(word);
         // A subtraction borrows into the high bit of the first byte that is below its operand.
         let quotes = (word ^ (ONES * u64::from(b'"'))).wrapping_sub(ONES);
         let slashes = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
         let controls = word.wrapping_sub(ONES * 0x20);
         let stops = (quotes | slashes | controls) & !word & HIGH_BITS;
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
-        }
-        at += 8;
+        (stops != 0).then(|| 8 * index + stops.trailing_zeros() as usize / 8)
+    })
+}
+
+#[inline(never)]
+fn long_string_stop(bytes: &[u8], at: usize) -> usize {
+    let is_stop = |byte: &u8| (*byte == b'"') | (*byte == b'\\') | (*byte < 0x20);
+    let (windows, tail) = bytes[at..].as_chunks::<WINDOW>();
+    // Without an early exit, the compiler tests a whole window at once.
+    let first =
+        windows.iter().position(|window| window.iter().fold(false, |any, b| any | is_stop(b)));
+    at + match first {
+        Some(index) => index * WINDOW + stop_in(&windows[index]).unwrap_or(0),
+        None => windows.len() * WINDOW + tail.iter().position(is_stop).unwrap_or(tail.len()),
     }
-    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\' | ..0x20);
-    at + bytes[at..].iter().take_while(is_plain).count()
 }
 
 /// The offset of the first byte from `at` on that is not a digit.
