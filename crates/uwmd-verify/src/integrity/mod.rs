@@ -4,8 +4,12 @@ use uwmd_parse::{Document, ParseError};
 
 use crate::{Check, Options};
 
+pub(crate) const RULES: &[uwmd_parse::Rule] = &[];
+
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Settings {}
+pub(crate) struct Settings {
+    pub(crate) keys: Option<uwmd_integrity::KeyStore>,
+}
 
 /// The standard's integrity result.
 #[derive(Debug, Clone, serde::Serialize)]
