@@ -7,10 +7,10 @@ use crate::{CalcError, CalcErrorKind};
 /// The level payment that repays `principal` over `periods`.
 ///
 /// # Errors
-/// `CALC-DIV-ZERO` for zero periods.
+/// `CALC-TYPE-001` for zero periods.
 pub fn pmt(rate: f64, periods: f64, principal: f64) -> Result<f64, CalcError> {
     if periods == 0.0 {
-        return Err(CalcErrorKind::DivisionByZero.error("`pmt` has zero periods to pay over"));
+        return Err(CalcErrorKind::Type.error("`pmt` has zero periods to pay over"));
     }
     if rate == 0.0 {
         return Ok(principal / periods);
@@ -39,13 +39,12 @@ pub fn pv(rate: f64, periods: f64, payment: f64, future: f64) -> f64 {
 /// The periods in which a level `payment` brings a balance of `present` down to `future`.
 ///
 /// # Errors
-/// `CALC-DIV-ZERO` when the payment is exactly the interest, and `CALC-TYPE-001` when the balance
-/// never gets there.
+/// `CALC-TYPE-001` when the balance never gets there.
 pub fn nper(rate: f64, payment: f64, present: f64, future: f64) -> Result<f64, CalcError> {
     let repaid_first = if rate == 0.0 { payment } else { payment - present * rate };
     if repaid_first == 0.0 {
         let message = "the payment of `nper` is exactly the interest, so nothing is repaid";
-        return Err(CalcErrorKind::DivisionByZero.error(message));
+        return Err(CalcErrorKind::Type.error(message));
     }
     if rate == 0.0 {
         return Ok((present - future) / payment);

@@ -1,0 +1,186 @@
+//! What the paths of an expression stand for (Protocol VIII.2 and VIII.2a).
+
+use std::collections::{BTreeMap, HashMap};
+
+use uwmd_parse::period::{Period, Row, Series};
+use uwmd_parse::{Block, Document, Role, SectionKind, Value};
+
+use super::scalar::Operand;
+use super::{Reference, Scalar};
+use crate::{CalcError, CalcErrorKind};
+
+/// Names that no path passes through, whatever the deal holds there.
+const BLOCKED: [&str; 3] = ["constructor", "prototype", "__proto__"];
+
+/// A deal, and what the caller adds to it. The default has no deal.
+///
+/// A path is looked for among the overrides, then the frontmatter, the sections and the earlier
+/// results. One that is found nowhere is `null`.
+#[derive(Debug, Clone, Default)]
+pub struct Context<'a> {
+    deal: Option<&'a Document>,
+    choices: BTreeMap<String, Choice<'a>>,
+    overrides: BTreeMap<Reference, Scalar>,
+    results: BTreeMap<String, Scalar>,
+}
+
+/// The block of a section that the caller wants read.
+#[derive(Debug, Clone)]
+enum Choice<'a> {
+    Variant(String),
+    Block(Block<'a>),
+}
+
+impl<'a> Context<'a> {
+    /// The deal as it stands.
+    pub fn new(deal: &'a Document) -> Self {
+        Self { deal: Some(deal), ..Self::default() }
+    }
+
+    /// Reads exactly this variant of `section`, even a component, and refuses if there is none.
+    pub fn set_variant(&mut self, section: &str, variant: &str) {
+        self.choices.insert(section.to_owned(), Choice::Variant(variant.to_owned()));
+    }
+
+    /// Reads exactly this block for its section.
+    pub fn set_block(&mut self, block: Block<'a>) {
+        self.choices.insert(block.section().to_owned(), Choice::Block(block));
+    }
+
+    /// Shadows one whole path; [`Scalar::Null`] makes it absent. The deal is not changed.
+    pub fn set_override(&mut self, path: Reference, value: Scalar) {
+        self.overrides.insert(path, value);
+    }
+
+    /// Makes the result of an earlier calculation readable by its id.
+    pub fn set_result(&mut self, id: &str, value: Scalar) {
+        self.results.insert(id.to_owned(), value);
+    }
+
+    /// The block to read, or `None` for an absent section. A failure is refused as `refusal`.
+    fn block(
+        &self,
+        id: &str,
+        role: Option<Role>,
+        refusal: CalcErrorKind,
+    ) -> Result<Option<Block<'a>>, CalcError> {
+        let section = self.deal.and_then(|deal| deal.section(id));
+        let Some(section) = section.filter(|section| section.kind() == SectionKind::Ordinary)
+        else {
+            return Ok(None);
+        };
+        let variant = match self.choices.get(id) {
+            Some(Choice::Block(block)) => {
+                return block.role().map(|_| Some(*block)).map_err(|role| {
+                    refusal.error(format!("the role of `{id}` is invalid")).at(role.location())
+                });
+            }
+            Some(Choice::Variant(key)) => Some(key.as_str()),
+            None => None,
+        };
+        section.select_input(variant, role).map(Some).map_err(|cause| {
+            let found: Vec<_> = section.blocks().map(Block::variant_key).collect();
+            let message = format!("`{id}` does not resolve: {cause} (found: {})", found.join(", "));
+            let places = section.blocks().take(1).map(Block::location);
+            places.fold(refusal.error(message), CalcError::at)
+        })
+    }
+}
+
+/// What a path stands for, and where the deal states it.
+#[derive(Debug, Clone)]
+pub(super) struct Found<'a> {
+    pub(super) operand: Operand<'a>,
+    pub(super) value: Option<Value<'a>>,
+}
+
+impl<'a> Found<'a> {
+    fn supplied(scalar: &'a Scalar) -> Self {
+        Self { operand: scalar.into(), value: None }
+    }
+
+    fn under(start: Option<Value<'a>>, members: &[String]) -> Self {
+        let value = members.iter().fold(start, |value, name| member(value?, name));
+        Self { operand: value.map_or(Operand::Null, Operand::from), value }
+    }
+}
+
+fn member<'a>(parent: Value<'a>, name: &str) -> Option<Value<'a>> {
+    if parent.is_array() {
+        let index: usize = name.parse().ok()?;
+        return parent.items().nth(index).filter(|_| index.to_string() == name);
+    }
+    parent.get(name).filter(|_| !BLOCKED.contains(&name))
+}
+
+/// The rows of a series by period: the row, or the refusal of a period that several rows state.
+type Index<'a> = HashMap<Period, Result<Value<'a>, Row<'a>>>;
+
+/// Looks up the paths of one expression, reading each series once.
+pub(super) struct Resolver<'a> {
+    context: &'a Context<'a>,
+    series: HashMap<Series, Result<Index<'a>, CalcError>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn new(context: &'a Context<'a>) -> Self {
+        Self { context, series: HashMap::new() }
+    }
+
+    pub(super) fn resolve(
+        &mut self,
+        path: &Reference,
+        role: Option<Role>,
+    ) -> Result<Found<'a>, CalcError> {
+        let context = self.context;
+        // An override does not make a bad period reference good, so this comes first.
+        let selection = path.period()?;
+        if let Some(value) = context.overrides.get(path) {
+            return Ok(Found::supplied(value));
+        }
+        let start = match selection {
+            Some((series, period)) => self.row(series, period)?,
+            None if BLOCKED.contains(&path.head()) => None,
+            None => match context.deal.and_then(|deal| deal.frontmatter().get(path.head())) {
+                Some(value) => Some(value),
+                None => {
+                    context.block(path.head(), role, CalcErrorKind::Selection)?.map(Block::content)
+                }
+            },
+        };
+        let is_free_name = start.is_none() && path.members.is_empty();
+        let result = context.results.get(path.head()).filter(|_| is_free_name);
+        Ok(result.map_or_else(|| Found::under(start, path.leaf()), Found::supplied))
+    }
+
+    fn row(&mut self, series: Series, period: Period) -> Result<Option<Value<'a>>, CalcError> {
+        let context = self.context;
+        let index = self.series.entry(series).or_insert_with(|| index(context, series));
+        let row = index.as_ref().map_err(CalcError::clone)?.get(&period).copied();
+        row.transpose().map_err(|repeat| repeated(series, repeat))
+    }
+}
+
+/// Reads every row, so that a malformed one refuses whichever period is asked for.
+fn index<'a>(context: &Context<'a>, series: Series) -> Result<Index<'a>, CalcError> {
+    let block = context.block(series.section(), None, CalcErrorKind::PeriodSelection)?;
+    let (mut index, mut first_repeat) = (Index::new(), None);
+    for row in block.into_iter().flat_map(|block| series.rows(block)) {
+        let row = row.map_err(|fault| {
+            let message = format!("in `{}`, {fault}", series.section());
+            CalcErrorKind::MalformedPeriod.error(message).at(fault.value.location())
+        })?;
+        if index.insert(row.period, Ok(row.value)).is_some() {
+            index.insert(row.period, Err(row));
+            first_repeat.get_or_insert(row);
+        }
+    }
+    let refused = first_repeat.filter(|_| !series.allows_repeats());
+    refused.map_or(Ok(index), |repeat| Err(repeated(series, repeat)))
+}
+
+fn repeated(series: Series, row: Row<'_>) -> CalcError {
+    let (section, field) = (series.section(), series.field());
+    let message = format!("more than one row of `{section}.{field}` is for {}", row.period);
+    CalcErrorKind::RepeatedPeriod.error(message).at(row.label.location())
+}
