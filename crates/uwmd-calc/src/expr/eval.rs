@@ -110,7 +110,9 @@ impl<'a> Evaluator<'a> {
                         self.refuse(CalcErrorKind::DivisionByZero, right, "is zero, and a divisor")
                     })
                 }
-                [Operand::Text(a), Operand::Text(b)] if operation == Arithmetic::Add => join(&a, &b),
+                [Operand::Text(a), Operand::Text(b)] if operation == Arithmetic::Add => {
+                    join(&a, &b)
+                }
                 others => self.not_numbers(nodes, &others),
             },
         }
@@ -135,7 +137,9 @@ impl<'a> Evaluator<'a> {
         let outcome = evaluated.and_then(|()| {
             let arguments = &self.arguments[base..];
             function.apply(arguments).map_err(|refusal| match refusal {
-                Refusal::Argument(at, wanted) => self.mistyped(operands[at], &arguments[at], wanted),
+                Refusal::Argument(at, wanted) => {
+                    self.mistyped(operands[at], &arguments[at], wanted)
+                }
                 Refusal::Whole(error) => error,
             })
         });

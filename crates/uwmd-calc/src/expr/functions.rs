@@ -118,7 +118,8 @@ impl<'a> Arguments<'_, 'a> {
     }
 
     fn extreme(self, beats: fn(&f64, &f64) -> bool) -> Applied<'a> {
-        let better = |best: Option<f64>, next| best.filter(|best| !beats(&next, best)).or(Some(next));
+        let better =
+            |best: Option<f64>, next| best.filter(|best| !beats(&next, best)).or(Some(next));
         Ok(self.fold(None, better)?.into())
     }
 

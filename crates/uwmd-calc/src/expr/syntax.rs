@@ -41,9 +41,13 @@ impl Form {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operator {
     /// `&&` or `||`: the value of the left operand that settles the result.
-    Logical { settled_by: bool },
+    Logical {
+        settled_by: bool,
+    },
     /// `==` or `!=`: the result for equal operands.
-    Equality { if_equal: bool },
+    Equality {
+        if_equal: bool,
+    },
     Order(Order),
     Arithmetic(Arithmetic),
 }

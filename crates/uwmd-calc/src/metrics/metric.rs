@@ -38,7 +38,12 @@ impl Scale {
     pub(super) const ENERGY: Self = Self("kWh", 0, 0);
 
     /// A metric on this scale.
-    pub(super) const fn of(self, id: &'static str, label: &'static str, text: &'static str) -> Metric {
+    pub(super) const fn of(
+        self,
+        id: &'static str,
+        label: &'static str,
+        text: &'static str,
+    ) -> Metric {
         Metric { id, label, formula: Formula::Other(text), scale: self, prefers_senior_loan: true }
     }
 
@@ -92,7 +97,9 @@ impl Metric {
     /// None for an entry of the dictionary: they all parse.
     pub fn expression(&self) -> Result<Expression, CalcError> {
         let expression = match self.formula {
-            Formula::Quotient(dividend, divisor) => Expression::parse(&format!("{dividend} / {divisor}")),
+            Formula::Quotient(dividend, divisor) => {
+                Expression::parse(&format!("{dividend} / {divisor}"))
+            }
             Formula::Other(text) => Expression::parse(text),
         }?;
         Ok(if self.prefers_senior_loan {

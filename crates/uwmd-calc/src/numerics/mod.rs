@@ -16,5 +16,5 @@ mod rate;
 
 pub use annuity::{fv, nper, pmt, pv};
 pub use fdlibm::{exp, log, pow};
-pub(crate) use rate::{NoRate, solve_rate};
+pub(crate) use rate::solve_rate;
 pub use rate::{irr, npv};
