@@ -18,6 +18,7 @@ mod reading;
 pub mod receipt;
 mod report;
 pub mod reserves;
+mod unselected;
 pub mod validation;
 pub mod waterfall;
 

@@ -37,6 +37,7 @@ pub fn verify(deal: &Document, options: &Options) -> Report {
     });
     let integrity = integrity::check(deal, options, &mut checks);
     if options.covers(Area::Audit) {
+        crate::unselected::check(deal, options, &mut checks);
         audit::check(deal, options, &mut checks);
     }
     Report { checks, validation, integrity }

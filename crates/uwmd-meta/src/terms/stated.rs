@@ -1,0 +1,165 @@
+//! Stated figures and dates with their places, and the comparisons that the families share.
+
+use std::fmt;
+
+use uwmd_parse::period::Period;
+use uwmd_parse::{Date, Figure, Finding, Mismatch, Rule, Value, quantize};
+
+use crate::admit::Expect;
+
+/// The decimal places at which money is compared (Protocol VIII.9.4).
+pub(super) const CENTS: i32 = 2;
+
+pub(super) const WHOLE: Expect =
+    Expect::That("a whole number", |v| v.as_f64().is_some_and(|n| n.fract() == 0.0));
+pub(super) const INSIDE_0_AND_1: Expect =
+    Expect::That("a fraction above 0 and below 1 (5% is 0.05)", |v| {
+        v.as_f64().is_some_and(|n| n > 0.0 && n < 1.0)
+    });
+pub(super) const ABOVE_0_UP_TO_1: Expect =
+    Expect::That("a fraction above 0 and at most 1 (5% is 0.05)", |v| {
+        v.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0)
+    });
+pub(super) const PERIOD: Expect =
+    Expect::That("a period such as `Y2`, `2027-Q1`, `2027-01` or `2027-01-31`", |v| {
+        v.as_str().and_then(Period::parse).is_some()
+    });
+
+/// What a member says, and where it says it. It displays as "`name` (value)".
+#[derive(Clone, Copy)]
+pub(super) struct Stated<'a, T> {
+    pub(super) at: Value<'a>,
+    pub(super) value: T,
+}
+
+pub(super) type Amount<'a> = Stated<'a, f64>;
+pub(super) type Day<'a> = Stated<'a, Date>;
+
+pub(super) fn amount(member: Option<Value<'_>>) -> Option<Amount<'_>> {
+    Some(Stated { at: member?, value: member?.as_f64()? })
+}
+
+pub(super) fn day(member: Option<Value<'_>>) -> Option<Day<'_>> {
+    Some(Stated { at: member?, value: Date::parse(member?.as_str()?)? })
+}
+
+/// The items of the list at `path`; none if there is no list.
+pub(super) fn items<'a>(
+    parent: Value<'a>,
+    path: &str,
+) -> impl Iterator<Item = Value<'a>> + use<'a> {
+    parent.at(path).into_iter().flat_map(Value::items)
+}
+
+impl<'a, T> Stated<'a, T> {
+    fn name(&self) -> &'a str {
+        self.at.key().unwrap_or_default()
+    }
+
+    /// A finding here that names `other` as the place that it conflicts with.
+    pub(super) fn against<U>(&self, other: Stated<'_, U>, finding: Finding) -> Finding {
+        other.cited_in(finding.at(self.at))
+    }
+
+    pub(super) fn cited_in(&self, finding: Finding) -> Finding {
+        finding.with_related(self.at.location(), format!("`{}`", self.name()))
+    }
+}
+
+impl Amount<'_> {
+    /// The finding, if this is above `limit`.
+    pub(super) fn at_most(self, limit: Amount<'_>, rule: Rule) -> Option<Finding> {
+        (self.value > limit.value)
+            .then(|| self.against(limit, rule.finding(format!("{self} is more than {limit}"))))
+    }
+
+    /// The finding, if this is not what `a` and `b` give when both sides are rounded to `places`.
+    pub(super) fn equals(
+        self,
+        (a, operation, b): (Amount<'_>, Operation, Amount<'_>),
+        places: i32,
+        rule: Rule,
+    ) -> Option<Finding> {
+        let (sign, result) = match operation {
+            Operation::Times => ('×', a.value * b.value),
+            Operation::Less => ('−', a.value - b.value),
+            Operation::Over => ('÷', a.value / b.value),
+        };
+        let result = quantize(result, places);
+        (quantize(self.value, places) != result).then(|| {
+            let source = format!("`{}` {sign} `{}`", a.name(), b.name());
+            let working = format!("{} {sign} {}", Figure(a.value), Figure(b.value));
+            let mismatch = Mismatch::new(self.value, result).with_working(working);
+            b.cited_in(a.cited_in(self.disagrees(&source, mismatch, rule)))
+        })
+    }
+
+    /// The finding, if this is not `other` to the cent.
+    pub(super) fn restates(self, other: Amount<'_>, source: &str, rule: Rule) -> Option<Finding> {
+        let expected = quantize(other.value, CENTS);
+        (quantize(self.value, CENTS) != expected).then(|| {
+            other.cited_in(self.disagrees(source, Mismatch::new(self.value, expected), rule))
+        })
+    }
+
+    /// The finding that this is not the figure that `source` describes.
+    pub(super) fn disagrees(self, source: &str, mismatch: Mismatch, rule: Rule) -> Finding {
+        let (stated, recomputed) = (Figure(self.value), Figure(mismatch.recomputed()));
+        let message = format!("`{}` is {stated}, but {source} is {recomputed}", self.name());
+        rule.finding(message).at(self.at).with_mismatch(mismatch)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operation {
+    Times,
+    Less,
+    Over,
+}
+
+impl fmt::Display for Amount<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` ({})", self.name(), Figure(self.value))
+    }
+}
+
+impl fmt::Display for Day<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` ({})", self.name(), self.value)
+    }
+}
+
+/// Members that are stated all together or not at all. A `null` is not stated.
+#[derive(Clone, Copy)]
+pub(super) struct Group(pub(super) &'static [&'static str]);
+
+impl Group {
+    pub(super) fn is_begun(self, object: Value<'_>) -> bool {
+        self.0.iter().any(|name| object.stated(name).is_some())
+    }
+
+    pub(super) fn is_whole(self, object: Value<'_>) -> bool {
+        self.0.iter().all(|name| object.stated(name).is_some())
+    }
+
+    /// The finding about the group as a whole, if only some of it is stated.
+    pub(super) fn all_or_none(self, object: Value<'_>, rule: Rule) -> Option<Finding> {
+        (self.is_begun(object) && !self.is_whole(object)).then(|| {
+            let message = format!("{self} go together, but only some of them are stated");
+            rule.finding(message).at(object).without_field()
+        })
+    }
+
+    /// The finding, if the member `name`, which needs the whole group, is stated without it.
+    pub(super) fn needed_by(self, object: Value<'_>, name: &str, rule: Rule) -> Option<Finding> {
+        let member = object.stated(name).filter(|_| !self.is_whole(object))?;
+        Some(rule.finding(format!("`{name}` may be stated only beside {self}")).at(member))
+    }
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((last, rest)) = self.0.split_last() else { return Ok(()) };
+        write!(f, "`{}` and `{last}`", rest.join("`, `"))
+    }
+}
