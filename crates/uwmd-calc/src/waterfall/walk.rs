@@ -123,10 +123,12 @@ fn capacity(
 fn divide(tier: Tier, paid: f64, parties: &Parties<Account>) -> Parties<f64> {
     match tier {
         Tier::ReturnOfCapital | Tier::PreferredReturn => {
-            // The part paid is at most 1, and exactly 1 for a full tier, so no balance is left
-            // with a negative or stray last bit.
+            // Rounding must leave no last bit owing after a full payment, and never overpay.
             let owed = owed(tier, parties);
-            owed.of(paid / (owed.lp + owed.gp))
+            let total = owed.lp + owed.gp;
+            let part =
+                |owed: f64| if paid < total { owed.min(paid * (owed / total)) } else { owed };
+            Parties::new(part(owed.lp), part(owed.gp))
         }
         Tier::CatchUp { gp_share, .. } => Parties::new(paid - paid * gp_share, paid * gp_share),
         Tier::Split { shares, .. } => shares.of(paid),

@@ -1,14 +1,67 @@
 //! Dated cash: series, waterfalls and reserves.
 
-use clap::Subcommand;
+use std::path::PathBuf;
 
-use crate::exit::Outcome;
+use clap::Subcommand;
+use uwmd_parse::{JsonFile, Verdict};
+use uwmd_verify::{cash_flows, reserves, waterfall};
+
+use super::{DealArgs, SectionArgs};
+use crate::exit::{Exit, Outcome};
+use crate::{files, output};
 
 #[derive(Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Recompute the total, multiple, XNPV and XIRR that a cash-flow series states
+    #[command(name = "verify-cash-flows")]
+    CashFlows(SectionArgs),
+    /// Run a waterfall tier by tier and compare what it states
+    #[command(name = "verify-waterfall")]
+    Waterfall(SectionArgs),
+    /// Roll every reserve account forward and compare its balances
+    #[command(name = "verify-reserve-accounts")]
+    ReserveAccounts(DealArgs),
+    /// Check a plan that binds reserve draws to the expenditure that they paid
+    #[command(name = "verify-reserve-draws")]
+    ReserveDraws {
+        #[command(flatten)]
+        deal: DealArgs,
+        /// The binding plan, as JSON; without one nothing is checked
+        plan: Option<PathBuf>,
+    },
+}
 
 impl Command {
     pub(crate) fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Self::CashFlows(SectionArgs { deal, variant }) => {
+                let report = cash_flows::verify(&files::deal(&deal.file)?, variant.as_deref())?;
+                output::json(&report)?;
+                Ok(Exit::of_protocol(report.section().verdict()))
+            }
+            Self::Waterfall(SectionArgs { deal, variant }) => {
+                let report = waterfall::verify(&files::deal(&deal.file)?, variant.as_deref())?;
+                output::json(&report)?;
+                Ok(Exit::of_protocol(report.verdict()))
+            }
+            Self::ReserveAccounts(deal) => {
+                let deal = files::deal(&deal.file)?;
+                let result = reserves::verify_accounts(&deal);
+                output::json(&result)?;
+                Ok(reserve_exit(result.verdict()))
+            }
+            Self::ReserveDraws { deal, plan } => {
+                let deal = files::deal(&deal.file)?;
+                let plan = plan.as_deref().map(files::json).transpose()?;
+                let result = reserves::verify_draws(&deal, plan.as_ref().map(JsonFile::root));
+                output::json(&result)?;
+                Ok(reserve_exit(result.verdict()))
+            }
+        }
     }
+}
+
+/// Unlike the protocol's other commands, these two fail when they cannot verify (Protocol II.6a.2).
+fn reserve_exit(verdict: Option<Verdict>) -> Exit {
+    Exit::failed_if(verdict.is_some_and(|verdict| verdict != Verdict::Verified))
 }

@@ -38,6 +38,7 @@ pub use ladder::ladder_findings;
 pub use reserves::reserve_findings;
 pub use series::{closed_series_findings, referenced_series, row_findings, series_findings};
 pub(crate) use waterfall_claims::admit_waterfall_claims;
+pub use waterfall_claims::stated_figure_findings;
 
 use crate::admit::{Admit, Expect};
 

@@ -1,8 +1,9 @@
 //! The shape of what a waterfall claims (Format 4.27; the payload pass of Protocol III.6a).
 
-use uwmd_parse::{Document, Finding, Rule, Value};
+use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
 use super::clawback::FLOORS;
+use super::findings_of;
 use super::waterfall::SECTION;
 use crate::admit::{Admit, Expect};
 
@@ -33,18 +34,25 @@ const DATE_SHAPE: Expect = Expect::That("a date written YYYY-MM-DD", |value| {
 pub(crate) fn admit_waterfall_claims(deal: &Document, findings: &mut Vec<Finding>) {
     let mut waterfalls: Vec<_> = deal.current(SECTION).collect();
     waterfalls.sort_by_cached_key(|block| block.variant_key());
-    let admit = &mut Admit::new(CLAIMS, findings);
-    for content in waterfalls.into_iter().map(|block| block.content()) {
+    for waterfall in waterfalls {
         // WF-10 has reported a clawback that is no object.
-        if let Some(provision) = content.get("clawback").filter(|value| value.is_object()) {
-            clawback(provision, admit);
+        if let Some(provision) = waterfall.content().get("clawback").filter(|c| c.is_object()) {
+            clawback(provision, &mut Admit::new(CLAIMS, findings));
         }
+        findings.extend(stated_figure_findings(waterfall));
+    }
+}
+
+/// The WF-16 findings on the outcomes and schedule that one `distribution_waterfall` block states.
+pub fn stated_figure_findings(waterfall: Block<'_>) -> Vec<Finding> {
+    let content = waterfall.content();
+    findings_of(CLAIMS, |admit| {
         if let Some(stated) = admit.nullable(content, "stated_outcomes", Expect::Object) {
             outcomes(stated, admit);
         }
         let schedule = admit.nullable(content, "stated_schedule", Expect::List);
         schedule.into_iter().flat_map(Value::items).for_each(|row| schedule_row(row, admit));
-    }
+    })
 }
 
 fn clawback(clawback: Value<'_>, admit: &mut Admit<'_>) {
