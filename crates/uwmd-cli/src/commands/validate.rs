@@ -1,37 +1,189 @@
-//! Validation.
+//! `uwmd validate`, and the flags that `uwmd verify` shares with it.
 
-use clap::Subcommand;
+use std::io;
+use std::path::{self, Component, Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::exit::{Exit, Outcome};
-use crate::{files, output};
+use clap::{Args, Subcommand};
+use uwmd_parse::Severity;
+use uwmd_verify::Options;
+use uwmd_verify::validation::{self, Instant, Institution, Policies, Validation};
+
+use crate::exit::{Exit, Failure, Outcome};
+use crate::text::Plain;
+use crate::{files, output, text};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Apply the standard's validation rules to a deal
-    Validate(super::DealArgs),
+    /// Apply the standard's validation rules alone; exit 1 on an error
+    Validate(Validate),
+}
+
+#[derive(Args)]
+pub(crate) struct Validate {
+    /// The deal
+    file: PathBuf,
+    /// Print the standard's validation result
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    criteria: CriteriaFlags,
 }
 
 impl Command {
     pub(crate) fn run(self) -> Outcome {
-        let Self::Validate(args) = self;
-        let deal = files::deal(&args.file)?;
-        let validation = uwmd_verify::validation::validate(&deal, &uwmd_verify::Options::new());
-        output::json(&validation)?;
-        Ok(Exit::failed_if(validation.count(uwmd_parse::Severity::Error) > 0))
+        let Self::Validate(command) = self;
+        command.run().map_err(|failure| match failure {
+            Failure::Refused(error) if !command.json => Failure::Declined(error.to_string()),
+            other => other,
+        })
     }
 }
 
-/// The flags that `uwmd verify` takes for this.
-#[derive(clap::Args)]
-pub(crate) struct ValidationFlags {}
+impl Validate {
+    /// A deal that cannot be read is refused before its configuration (Protocol VI.3.1).
+    fn run(&self) -> Outcome {
+        let deal = files::deal(&self.file)?;
+        let institution = self.criteria.institution(&self.file)?;
+        let options = self.criteria.apply(institution.clone(), Options::new())?;
+        let validation = validation::validate(&deal, &options);
+        if self.json {
+            let warnings = institution.iter().flat_map(Institution::warnings);
+            warnings.for_each(|warning| output::complain(&warning.to_string()));
+            output::json(&validation)?;
+        } else {
+            output::text(&describe(&validation, institution.as_ref()))?;
+        }
+        Ok(Exit::failed_if(validation.is_refused()))
+    }
+}
+
+/// The findings, then one labelled line for each part of the result.
+fn describe(validation: &Validation, institution: Option<&Institution>) -> String {
+    let warnings = institution.into_iter().flat_map(Institution::warnings);
+    let findings = validation.issues().iter().chain(validation.blocking_flags()).chain(warnings);
+    let findings = findings.chain(validation.funding().findings());
+    let funding = validation
+        .funding()
+        .verdict()
+        .map_or("no binding to check".to_owned(), |verdict| verdict.to_string());
+    let compared = validation.coverage().iter().filter(|check| check.skip().is_none()).count();
+    let [errors, warnings, notes] =
+        [Severity::Error, Severity::Warning, Severity::Info].map(|it| validation.count(it));
+    let flags = validation.deal_flags().iter().map(|flag| {
+        let (message, code, line) = (flag.message(), flag.code(), flag.location().line());
+        ("deal flag", format!("{message} ({code}, {} band, line {line})", flag.band()))
+    });
+    let lines = [
+        ("limits", institution.map_or("the standard's".to_owned(), Institution::to_string)),
+        ("cross-checks", format!("{compared} of {} compared", validation.coverage().len())),
+        (
+            "ready for",
+            validation.readiness().furthest().map_or("no stage", |it| it.id()).to_owned(),
+        ),
+        ("cap funding", funding),
+        (
+            "status",
+            format!(
+                "{} (errors: {errors}, warnings: {warnings}, notes: {notes})",
+                validation.status()
+            ),
+        ),
+    ];
+    let lines = flags.chain(lines).map(|(label, line)| format!("{label:<13} {}\n", Plain(&line)));
+    text::findings(findings, true) + &lines.collect::<String>()
+}
+
+/// The time and the lender's limits.
+#[derive(Args)]
+struct CriteriaFlags {
+    /// The lender's limits [default: .uw.institution.json beside the deal, if there is one]
+    #[arg(long, value_name = "FILE")]
+    institution: Option<PathBuf>,
+    /// The time against which gaps are stale, such as 2027-03-01 [default: the clock]
+    #[arg(long, value_name = "TIME")]
+    now: Option<String>,
+}
+
+impl CriteriaFlags {
+    fn apply(
+        &self,
+        institution: Option<Institution>,
+        options: Options,
+    ) -> Result<Options, Failure> {
+        let now = self.now.as_deref().map_or_else(|| Ok(present()), validation::clock)?;
+        Ok(institution.into_iter().fold(options.now(now), Options::institution))
+    }
+
+    /// The one configuration that Protocol VI.3.1 selects for the deal at `deal`.
+    fn institution(&self, deal: &Path) -> Result<Option<Institution>, Failure> {
+        let path = match &self.institution {
+            Some(named) => named.clone(),
+            None => beside(deal).map_err(|error| Failure::io("resolve", deal, &error))?,
+        };
+        let (name, is_discovered) = (path.to_string_lossy(), self.institution.is_none());
+        let admitted = match files::try_bytes(&path) {
+            Ok(bytes) => Institution::read(&name, &bytes).inspect_err(|error| {
+                output::complain(&format!(
+                    "{name}: cannot use {}",
+                    error.pointer().unwrap_or("it as one strict JSON object")
+                ))
+            }),
+            Err(error) if is_discovered && is_absent(&path, &error) => return Ok(None),
+            Err(error) => {
+                output::complain(&format!("cannot read {name}: {error}"));
+                Err(Institution::unreadable())
+            }
+        }?;
+        Ok(Some(if is_discovered { admitted.discovered() } else { admitted }))
+    }
+}
+
+/// The configuration's path in the deal's folder, with `..` resolved by name and no link followed.
+fn beside(deal: &Path) -> io::Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in path::absolute(deal)?.components() {
+        match component {
+            Component::ParentDir => _ = resolved.pop(),
+            other => resolved.push(other),
+        }
+    }
+    Ok(resolved.with_file_name(Institution::FILE_NAME))
+}
+
+/// Whether there is no entry at all: a link to nothing is a file that cannot be read.
+fn is_absent(path: &Path, error: &io::Error) -> bool {
+    let not_found = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
+    not_found(error) && path.symlink_metadata().is_err_and(|error| not_found(&error))
+}
+
+fn present() -> Instant {
+    let millis = match SystemTime::now().duration_since(UNIX_EPOCH) {
+        Ok(since) => since.as_millis() as i64,
+        Err(early) => -(early.duration().as_millis() as i64),
+    };
+    Instant::from_unix_millis(millis)
+}
+
+/// The flags that `uwmd verify` takes for validation.
+#[derive(Args)]
+pub(crate) struct ValidationFlags {
+    #[command(flatten)]
+    criteria: CriteriaFlags,
+    /// A JSON list of edit policies to use in place of the standard's
+    #[arg(long, value_name = "FILE")]
+    policies: Option<PathBuf>,
+}
 
 impl ValidationFlags {
-    /// Adds what the flags name to the options for the deal at `_deal`.
-    pub(crate) fn apply(
-        &self,
-        _deal: &std::path::Path,
-        options: uwmd_verify::Options,
-    ) -> Result<uwmd_verify::Options, crate::exit::Failure> {
-        Ok(options)
+    /// Adds what the flags name to the options for the deal at `deal`.
+    pub(crate) fn apply(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
+        let options = self.criteria.apply(self.criteria.institution(deal)?, options)?;
+        let Some(path) = &self.policies else { return Ok(options) };
+        let policies = Policies::from_json(files::json(path)?.root()).map_err(|faults| {
+            let faults: Vec<_> = faults.iter().map(ToString::to_string).collect();
+            Failure::Trouble(faults.join("; "))
+        })?;
+        Ok(options.policies(policies))
     }
 }

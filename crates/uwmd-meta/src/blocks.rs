@@ -1,0 +1,27 @@
+//! Ways of looking at blocks that several families share.
+
+use uwmd_parse::{Block, Document, Section, SectionKind, Value};
+
+/// The current blocks of every section but the append-only lists and the extensions.
+pub(crate) fn ordinary(deal: &Document) -> impl Iterator<Item = Block<'_>> {
+    let sections = deal.sections().filter(|section| section.kind() == SectionKind::Ordinary);
+    sections.flat_map(Section::blocks)
+}
+
+/// The member of `_meta` at `path`, if it is literally `true`.
+pub(crate) fn mark<'a>(block: Block<'a>, path: &str) -> Option<Value<'a>> {
+    block.meta()?.at(path).filter(|mark| mark.as_bool() == Some(true))
+}
+
+/// The member that lists a block's parts, if its content is in other files (Composition 3).
+pub(crate) fn external(block: Block<'_>) -> Option<Value<'_>> {
+    let marked = block.attribute("external") == Some("true");
+    let directive = block.content().get("external").filter(|it| it.get("parts").is_some());
+    directive.or(marked.then(|| block.content()))
+}
+
+/// Whether the file is a deal, as opposed to market data or another kind of document.
+pub(crate) fn is_deal_record(deal: &Document) -> bool {
+    let profile = deal.frontmatter().stated("document_profile");
+    profile.is_none_or(|profile| profile.as_str() == Some("deal-underwriting-v1"))
+}

@@ -1,0 +1,216 @@
+//! How far along the pipeline the file's content reaches: DQ-04 and DQ-06 (Format 5.1).
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
+
+use crate::{cross, mixed_use};
+
+const SCOPE: Rule = Rule::error("DQ-04", "Format 2.2, Protocol III.6a")
+    .checks("A deal at `scope` states its address, its class, and its size or price.")
+    .why("With less there is nothing to size the deal from, even roughly.")
+    .mend("State the missing field.");
+const GAP: Rule = Rule::info("DQ-06", "Format 5.1")
+    .checks("The file states every section that its declared stage calls for.")
+    .why("The stage promises a depth of underwriting that the file has not reached yet.")
+    .mend("Add the section, or declare an earlier `deal_stage`.");
+
+pub(crate) const RULES: &[Rule] = &[SCOPE, GAP];
+
+/// A stage of the pipeline, from first to last (Format 2.2).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Triage on a few facts.
+    Scope,
+    /// A first look at the debt.
+    Screening,
+    /// Terms are quoted.
+    TermSheet,
+    /// The whole underwriting.
+    FullUnderwrite,
+    /// The credit decision.
+    CreditApproval,
+    /// Closing the loan.
+    Closing,
+    /// After closing.
+    Monitoring,
+}
+
+impl Stage {
+    pub(crate) const IDS: [&str; 7] = [
+        "scope",
+        "screening",
+        "term_sheet",
+        "full_underwrite",
+        "credit_approval",
+        "closing",
+        "monitoring",
+    ];
+    const ALL: [Self; 7] = [
+        Self::Scope,
+        Self::Screening,
+        Self::TermSheet,
+        Self::FullUnderwrite,
+        Self::CreditApproval,
+        Self::Closing,
+        Self::Monitoring,
+    ];
+
+    /// The spelling in `deal_stage`.
+    pub fn id(self) -> &'static str {
+        Self::IDS[self as usize]
+    }
+
+    pub(crate) fn declared(deal: &Document) -> Option<Self> {
+        let id = deal.frontmatter().str_at("deal_stage")?;
+        Self::ALL.into_iter().find(|stage| stage.id() == id)
+    }
+
+    /// The sections that this stage adds to those before it, with the overlay of the class.
+    fn adds(self, class: Option<AssetClass>) -> &'static [&'static str] {
+        use AssetClass::{DataCenter, Land, ManufacturedHousing, MixedUse};
+        match (self, class) {
+            (Self::Scope, _) => &["property"],
+            (Self::Screening, Some(DataCenter)) => &["debt_structure", "validation", "dc_capacity"],
+            (Self::Screening, Some(ManufacturedHousing)) => {
+                &["debt_structure", "validation", "mhc_sites"]
+            }
+            (Self::Screening, _) => &["debt_structure", "validation"],
+            (Self::TermSheet, Some(Land)) => &["borrower_sponsor", "preliminary_sizing"],
+            (Self::TermSheet, Some(MixedUse)) => {
+                &["components", "borrower_sponsor", "preliminary_sizing"]
+            }
+            (Self::TermSheet, _) => &["rent_roll", "borrower_sponsor", "preliminary_sizing"],
+            (Self::FullUnderwrite, Some(Land | MixedUse)) => {
+                &["noi_model", "valuation", "sources_uses", "market_analysis"]
+            }
+            (Self::FullUnderwrite, _) => &[
+                "operating_statement",
+                "noi_model",
+                "valuation",
+                "sources_uses",
+                "market_analysis",
+            ],
+            (Self::CreditApproval, _) => {
+                &["dcf", "stress_tests", "risk_assessment", "compliance", "assumptions"]
+            }
+            (Self::Closing, _) => &["due_diligence"],
+            (Self::Monitoring, _) => &[],
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.id())
+    }
+}
+
+/// The stages that the file's content is enough for. It says nothing of the deal's merit.
+///
+/// It serializes as the `stage_readiness` of Format 5.6.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Readiness {
+    declared: Option<Stage>,
+    furthest: Option<Stage>,
+}
+
+impl Readiness {
+    /// The stage that the frontmatter declares, if it declares a valid one.
+    pub fn declared(&self) -> Option<Stage> {
+        self.declared
+    }
+
+    /// The last stage that the file is ready for, if it is ready for any.
+    pub fn furthest(&self) -> Option<Stage> {
+        self.furthest
+    }
+
+    /// Whether the file has what `stage` and every stage before it call for.
+    pub fn is_ready(&self, stage: Stage) -> bool {
+        Some(stage) <= self.furthest
+    }
+}
+
+impl Serialize for Readiness {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(Stage::ALL.map(|stage| (stage.id(), self.is_ready(stage))))
+    }
+}
+
+pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) -> Readiness {
+    let class = deal.asset_class();
+    let missing = |stage: Stage| stage.adds(class).iter().filter(|id| !is_stated(deal, id));
+    let scope = scope_gaps(deal);
+    let ready = |&stage: &Stage| scope.is_empty() && missing(stage).next().is_none();
+    let furthest = Stage::ALL.into_iter().take_while(ready).last();
+    let declared = Stage::declared(deal);
+    if declared == Some(Stage::Scope) {
+        findings.extend(scope);
+    }
+    if let Some(declared) = declared {
+        let due = Stage::ALL.into_iter().filter(|&stage| stage <= declared).flat_map(missing);
+        let due = due.filter(|&&id| id != "property" || !cross::lacks_property(deal));
+        findings.extend(due.map(|id| gap(deal, declared, id)));
+    }
+    Readiness { declared, furthest }
+}
+
+/// Whether a current block of the section holds anything but annotations and nulls.
+fn is_stated(deal: &Document, id: &str) -> bool {
+    let mut members = deal.current(id).flat_map(|block| block.content().members());
+    members.any(|(name, value)| !matches!(name, "_meta" | "_notes" | "_role") && has_leaf(value))
+}
+
+fn has_leaf(value: Value<'_>) -> bool {
+    if value.is_object() || value.is_array() {
+        value.children().any(has_leaf)
+    } else {
+        !value.is_null()
+    }
+}
+
+/// DQ-06. It points at a blank block if there is one, and else at the declared stage.
+fn gap(deal: &Document, stage: Stage, id: &str) -> Finding {
+    let finding =
+        |state| GAP.finding(format!("the stage `{stage}` calls for `{id}`, which is {state}"));
+    match deal.current(id).next() {
+        Some(blank) => finding("blank").at_block(blank),
+        None => finding("missing")
+            .at_member(deal.frontmatter(), "deal_stage")
+            .with_section(id)
+            .without_field(),
+    }
+}
+
+/// DQ-04, as it would be reported at `scope`.
+fn scope_gaps(deal: &Document) -> Vec<Finding> {
+    let property = deal.lookup("property");
+    let place = |finding: Finding, field: &str| match property {
+        Some(property) => finding.at_member(property, field),
+        None => finding
+            .at_member(deal.frontmatter(), "deal_stage")
+            .with_section("property")
+            .with_field(field),
+    };
+    let mut gaps = Vec::new();
+    for field in ["address", "asset_class"] {
+        if !property.and_then(|property| property.get(field)).is_some_and(has_leaf) {
+            let message = format!("a deal at `scope` must state `property.{field}`");
+            gaps.push(place(SCOPE.finding(message), field));
+        }
+    }
+    let size = deal.asset_class().and_then(AssetClass::primary_size);
+    let is_sized = match deal.asset_class() {
+        Some(AssetClass::MixedUse) => mixed_use::has_sized_component(deal),
+        _ => property.zip(size).is_some_and(|(property, size)| property.number_at(size).is_some()),
+    };
+    if !is_sized && deal.lookup("valuation.purchase_price").and_then(Value::as_f64).is_none() {
+        let named = size.map_or("a size".to_owned(), |size| format!("`property.{size}`"));
+        let message = format!("a deal at `scope` must state {named} or `valuation.purchase_price`");
+        gaps.push(place(SCOPE.finding(message), "").without_field());
+    }
+    gaps
+}
