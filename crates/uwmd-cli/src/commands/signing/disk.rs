@@ -1,0 +1,96 @@
+//! Writing files whole or not at all.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use tempfile::{Builder, NamedTempFile};
+
+use crate::exit::Failure;
+use crate::files;
+
+/// Who may read a new file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Readers {
+    Owner,
+    /// Whoever the user's umask lets.
+    Usual,
+}
+
+/// Makes or replaces a file. One that exists keeps its mode, and a link to it stays a link.
+pub(crate) fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    let written = match fs::canonicalize(path) {
+        Ok(target) => swap(&target, None, text),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return create(path, text, Readers::Usual);
+        }
+        Err(error) => Err(error),
+    };
+    written.map_err(|error| Failure::io("write", path, &error))
+}
+
+/// As [`write`], for a file that was read as `old`: refuses one that has changed since.
+pub(super) fn update(path: &Path, old: &str, new: &str) -> Result<(), Failure> {
+    let written = fs::canonicalize(path).and_then(|target| swap(&target, Some(old), new));
+    written.map_err(|error| Failure::io("write", path, &error))
+}
+
+/// Makes a file, and refuses if anything has its name.
+pub(super) fn create(path: &Path, text: &str, readers: Readers) -> Result<(), Failure> {
+    let written = stage(path, text, readers)
+        .and_then(|staged| staged.persist_noclobber(path).map(drop).map_err(|error| error.error));
+    written.map_err(|error| Failure::io("write", path, &error))
+}
+
+/// A file's bytes; `None` if nothing has its name.
+pub(super) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    match files::try_bytes(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
+            Ok(None)
+        }
+        read => read.map(Some).map_err(|error| Failure::io("read", path, &error)),
+    }
+}
+
+fn swap(target: &Path, old: Option<&str>, new: &str) -> io::Result<()> {
+    let metadata = fs::metadata(target)?;
+    // Renaming would replace both, which neither a device nor a protected file is meant for.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.permissions().readonly() {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let staged = stage(target, new, Readers::Owner)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root can give a file away; anyone else keeps at most its group.
+        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()))
+            .or_else(|_| fchown(staged.as_file(), None, Some(metadata.gid())));
+    }
+    staged.as_file().set_permissions(metadata.permissions())?;
+    match old {
+        Some(old) if files::try_bytes(target)? != old.as_bytes() => {
+            Err(io::Error::other("something else changed it meanwhile"))
+        }
+        _ => staged.persist(target).map(drop).map_err(|error| error.error),
+    }
+}
+
+/// The text, safely on the disk beside `path`. It is removed unless it is persisted.
+fn stage(path: &Path, text: &str, readers: Readers) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    // This error would otherwise name the temporary file, which the user never asked for.
+    fs::metadata(folder)?;
+    let mut builder = Builder::new();
+    if readers == Readers::Usual {
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let mut staged = builder.prefix(".uwmd-").tempfile_in(folder)?;
+    staged.write_all(text.as_bytes())?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}

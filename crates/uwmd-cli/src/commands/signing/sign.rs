@@ -1,0 +1,110 @@
+//! `uwmd sign`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use uwmd_integrity::{DocumentSignature, KeyStore};
+use uwmd_parse::{JsonFile, ReadOptions, Severity};
+use uwmd_verify::Options;
+
+use super::hash::{self, Choice};
+use super::keys::Signer;
+use super::{When, deal, decline, disk, say, sidecar};
+use crate::exit::{Failure, Outcome};
+
+#[derive(Subcommand)]
+pub(crate) enum Sign {
+    /// Hash and sign current blocks in place: each then shows who wrote it
+    Blocks(Blocks),
+    /// Sign the deal as a whole, into a file beside it: do this last
+    Document(Whole),
+}
+
+impl Sign {
+    pub(super) fn run(self) -> Outcome {
+        match self {
+            Self::Blocks(command) => command.run(),
+            Self::Document(command) => command.run(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Blocks {
+    /// The deal
+    file: PathBuf,
+    #[command(flatten)]
+    signer: Signer,
+    #[command(flatten)]
+    choice: Choice,
+    /// Sign blocks that another key has signed, and lose that signature
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    when: When,
+}
+
+impl Blocks {
+    fn run(self) -> Outcome {
+        let (key, now) = (self.signer.load()?, self.when.resolve()?);
+        let stamping = self.choice.stamping().sign(&key, &now);
+        hash::write(
+            &self.file,
+            &if self.replace { stamping.replace_signatures() } else { stamping },
+        )
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Whole {
+    /// The deal, which is not changed
+    file: PathBuf,
+    #[command(flatten)]
+    signer: Signer,
+    /// Where to write the signature [default: FILE.signature.json]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Overwrite a signature that another key made
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    when: When,
+}
+
+impl Whole {
+    fn run(self) -> Outcome {
+        let (key, now, deal) = (self.signer.load()?, self.when.resolve()?, deal(&self.file)?);
+        let options = Options::new().integrity_only().keys(KeyStore::from(key.public_key()));
+        let report = uwmd_verify::verify(&deal, &options);
+        let faults: Vec<_> =
+            report.findings().filter(|f| f.severity() == Severity::Error).collect();
+        if !faults.is_empty() {
+            return Err(decline(faults, "not signed: the deal's own hashes or signatures fail"));
+        }
+        let signature = DocumentSignature::sign(&deal, &key, &now)
+            .map_err(|finding| decline([&*finding], "not signed: the deal is ambiguous"))?;
+
+        let path = self.output.unwrap_or_else(|| sidecar(&self.file));
+        let name = path.display();
+        if let Some(bytes) = disk::bytes_if_any(&path)? {
+            let file = JsonFile::read(bytes, &ReadOptions::new()).ok();
+            let Some(old) = file.and_then(|file| DocumentSignature::read(&file).ok()) else {
+                let reason =
+                    format!("{name} exists and is not a document signature; move it first");
+                return Err(Failure::Declined(reason));
+            };
+            if old.kid() != key.kid() && !self.replace {
+                let kid = old.kid();
+                let reason =
+                    format!("{name} is the signature of `{kid}`; use --output or --replace");
+                return Err(Failure::Declined(reason));
+            }
+        }
+        disk::write(&path, &signature.to_file())?;
+        say([format!(
+            "Signed {} with the key `{}`. Send {name} with it.",
+            self.file.display(),
+            key.kid()
+        )])
+    }
+}

@@ -1,0 +1,28 @@
+//! Changes a UW Markdown deal in place. Line ends, indentation, spellings and every other byte
+//! that a change does not concern stay as they are.
+//!
+//! ````
+//! use uwmd_edit::Stamping;
+//! use uwmd_parse::Document;
+//!
+//! let deal = Document::parse(
+//!     r#"---
+//! uw_version: "3.0"
+//! ---
+//! ```json uw:section=valuation
+//! { "_meta": { "section": "valuation" }, "going_in_cap_rate": 0.0550 }
+//! ```
+//! "#,
+//! )?;
+//! let stamped = Stamping::new().apply(&deal)?;
+//! assert!(stamped.text().contains(r#""valuation", "integrity": { "content_hash": ""#));
+//! assert!(stamped.text().contains("0.0550"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ````
+
+mod outcome;
+mod splice;
+mod stamping;
+
+pub use outcome::{Action, Change, StampError, Stamped};
+pub use stamping::Stamping;
