@@ -61,7 +61,10 @@ fn periods(entries: &[Value<'_>], findings: &mut Vec<Finding>) {
 const TAX_06: Rule = Rule::error("TAX-06", "Format 4.5")
     .checks("An abatement is of a known kind, and the tax paid is between zero and the full tax.")
     .why("The gap between the two is the expense that comes back when the relief ends.")
-    .mend("Give `abated_tax` as the tax paid, not the saving. Under a `freeze`, `full_tax` never falls.");
+    .mend(
+        "Give `abated_tax` as the tax paid, not the saving. Under a `freeze`, `full_tax` never \
+         falls.",
+    );
 
 /// Format 4.5, TAX-06.
 fn taxes(entries: &[Value<'_>], is_freeze: bool, findings: &mut Vec<Finding>) {
@@ -86,7 +89,10 @@ fn taxes(entries: &[Value<'_>], is_freeze: bool, findings: &mut Vec<Finding>) {
 const TAX_07: Rule = Rule::error("TAX-07", "Format 4.5")
     .checks("The underwritten tax is the abated tax of the period named as stabilized.")
     .why("A tax from an earlier, more generous year overstates the stabilized NOI.")
-    .mend("Name a period of the schedule in `stabilized_period`, and use its `abated_tax` as `value`.");
+    .mend(
+        "Name a period of the schedule in `stabilized_period`, and use its `abated_tax` as \
+         `value`.",
+    );
 
 /// Format 4.5, TAX-07.
 fn stabilized_tax(

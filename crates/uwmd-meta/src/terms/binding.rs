@@ -36,9 +36,18 @@ pub struct Binding<'a> {
 }
 
 const HDG_07: Rule = Rule::error("HDG-07", "Format 4.7")
-    .checks("Replacement funding is an escrow or one bound payment, for a cap that is to be replaced.")
-    .why("A new cap can cost months of cash flow, so the deal must show where that money comes from.")
-    .mend("Under `replace`, state `mode` as `escrow` alone, or as `outright` with a whole `cash_flow_ref`.");
+    .checks(
+        "Replacement funding is an escrow or one bound payment, for a cap that is to be \
+         replaced.",
+    )
+    .why(
+        "A new cap can cost months of cash flow, so the deal must show where that money comes \
+         from.",
+    )
+    .mend(
+        "Under `replace`, state `mode` as `escrow` alone, or as `outright` with a whole \
+         `cash_flow_ref`.",
+    );
 
 /// Format 4.7, HDG-07. Gives the `cash_flow_ref` of outright funding that is well formed.
 pub(super) fn outright_reference<'a>(

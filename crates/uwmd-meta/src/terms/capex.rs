@@ -38,9 +38,15 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 }
 
 const CAPX_01: Rule = Rule::error("CAPX-01", "Format 4.8")
-    .checks("A renovation has a budget or a contingency, and a draw has all its figures and its date.")
+    .checks(
+        "A renovation has a budget or a contingency, and a draw has all its figures and its \
+         date.",
+    )
     .why("A draw without its budget or its date does not show how far the work has come.")
-    .mend("With a draw, state `budget`, `contingency`, `contingency_used`, `drawn_to_date` and `as_of_date`.");
+    .mend(
+        "With a draw, state `budget`, `contingency`, `contingency_used`, `drawn_to_date` and \
+         `as_of_date`.",
+    );
 
 /// Format 4.8, CAPX-01, before anything is drawn.
 fn budget_alone(renovation: Value<'_>, findings: &mut Vec<Finding>) {
@@ -129,9 +135,14 @@ fn expense_lines(deal: &Document) -> Option<HashSet<&str>> {
 }
 
 const CAPX_06: Rule = Rule::error("CAPX-06", "Format 4.8")
-    .checks("A project that cuts an expense has a name, a cost, a saving, a start and a real target.")
+    .checks(
+        "A project that cuts an expense has a name, a cost, a saving, a start and a real target.",
+    )
     .why("A saving on an expense that the NOI model does not have cannot be tested or achieved.")
-    .mend("State `label`, `amount`, `annual_savings`, `savings_begin`, and a `noi_model` line in `targets`.");
+    .mend(
+        "State `label`, `amount`, `annual_savings`, `savings_begin`, and a `noi_model` line in \
+         `targets`.",
+    );
 
 const CAPX_07: Rule = Rule::error("CAPX-07", "Format 4.8")
     .checks("A project says whether its saving is already in the NOI model.")

@@ -14,7 +14,10 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 const DS_01: Rule = Rule::error("DS-01", "Format 4.7")
     .checks("A loan that is outstanding at only one point names `closing` or `stabilization`.")
     .why("A loan at an unknown point is never compared with the sources or the capital stack.")
-    .mend("Use `closing` or `stabilization`, or leave `point_in_time` out for a loan held throughout.");
+    .mend(
+        "Use `closing` or `stabilization`, or leave `point_in_time` out for a loan held \
+         throughout.",
+    );
 
 /// Format 4.7, DS-01. A `null` is refused: only a loan that omits the member is at both points.
 fn point_in_time(deal: &Document, findings: &mut Vec<Finding>) {

@@ -28,8 +28,14 @@ pub(super) fn for_replacement(closing: Value<'_>) -> impl Iterator<Item = Value<
 
 const ESC_01: Rule = Rule::error("ESC-01", "Format 4.8")
     .checks("Each escrow has a known name and is funded at closing, monthly or both.")
-    .why("Escrows are cash that the borrower must find, and the lender's cushion when things go wrong.")
-    .mend("Use a listed `name`, and state `upfront` or `monthly`. With no escrows, leave the list out.");
+    .why(
+        "Escrows are cash that the borrower must find, and the lender's cushion when things go \
+         wrong.",
+    )
+    .mend(
+        "Use a listed `name`, and state `upfront` or `monthly`. With no escrows, leave the list \
+         out.",
+    );
 
 /// Format 4.8, ESC-01 and ESC-02, on a `sources_uses` block.
 pub(super) fn check(closing: Value<'_>, findings: &mut Vec<Finding>) {

@@ -18,8 +18,14 @@ pub(super) const TERMS: Group = Group(&[
 
 const HDG_01: Rule = Rule::error("HDG-01", "Format 4.7")
     .checks("A rate cap has a strike as a fraction, and all its terms or none, each of them sound.")
-    .why("The strike, the notional and the dates say how much of the loan is protected, and how long.")
-    .mend("Write a 3.5% strike as 0.035. State the five terms together, or only the strike and premium.");
+    .why(
+        "The strike, the notional and the dates say how much of the loan is protected, and how \
+         long.",
+    )
+    .mend(
+        "Write a 3.5% strike as 0.035. State the five terms together, or only the strike and \
+         premium.",
+    );
 
 /// Checks the hedge of a `debt_structure` block, if it has one.
 pub(super) fn check(loan: Value<'_>, findings: &mut Vec<Finding>) {
@@ -84,7 +90,10 @@ fn loan_floats(loan: Value<'_>, findings: &mut Vec<Finding>) {
 
 const HDG_06: Rule = Rule::error("HDG-06", "Format 4.7")
     .checks("A cap with terms says what happens when it expires.")
-    .why("A cap that ends before the loan does leaves the borrower with the whole rate, or a new premium.")
+    .why(
+        "A cap that ends before the loan does leaves the borrower with the whole rate, or a new \
+         premium.",
+    )
     .mend("Set `post_expiration_assumption` to `replace`, `unhedged` or `loan_matures_first`.");
 
 /// Format 4.7, HDG-06.

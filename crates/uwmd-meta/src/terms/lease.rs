@@ -179,7 +179,10 @@ fn co_tenancy<'a>(tenant: Value<'a>, findings: &mut Vec<Finding>) -> Option<Valu
 const LSE_07: Rule = Rule::error("LSE-07", "Format 4.3")
     .checks("A co-tenancy trigger names the tenants or the occupancy that set it off.")
     .why("Without them nobody can tell how near the clause is to being triggered.")
-    .mend("State `named_cotenants`, `occupancy_threshold` (70% is 0.7) or both, as the trigger needs.");
+    .mend(
+        "State `named_cotenants`, `occupancy_threshold` (70% is 0.7) or both, as the trigger \
+         needs.",
+    );
 
 /// Format 4.3, LSE-07.
 fn co_tenancy_trigger(details: Value<'_>, findings: &mut Vec<Finding>) {

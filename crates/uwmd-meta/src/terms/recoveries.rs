@@ -50,8 +50,14 @@ fn fractions(terms: Value<'_>, findings: &mut Vec<Finding>) {
 
 const REC_02: Rule = Rule::error("REC-02", "Format 4.3")
     .checks("Recovery terms name a known method with its input, and say how their cap accumulates.")
-    .why("A stop with no base, or a cap with no rule for unused room, gives each reader another income.")
-    .mend("State `method`, the stop or amount that it needs, and `cap.accumulation` beside `cap.pct`.");
+    .why(
+        "A stop with no base, or a cap with no rule for unused room, gives each reader another \
+         income.",
+    )
+    .mend(
+        "State `method`, the stop or amount that it needs, and `cap.accumulation` beside \
+         `cap.pct`.",
+    );
 
 /// Format 4.3, REC-02: the method and its input. The input's type is REC-11's.
 fn method(terms: Value<'_>, findings: &mut Vec<Finding>) {

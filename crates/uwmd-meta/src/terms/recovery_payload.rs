@@ -11,7 +11,10 @@ pub(super) const RULES: &[Rule] = &[REC_11];
 
 const REC_11: Rule = Rule::error("REC-11", "Format 4.3")
     .checks("Recovery terms and true-ups have only the known members, each of its type and range.")
-    .why("A misspelt or mistyped term is read by nobody, so the recovery is not what the lease says.")
+    .why(
+        "A misspelt or mistyped term is read by nobody, so the recovery is not what the lease \
+         says.",
+    )
     .mend("Correct the value, or remove or rename the member.");
 
 /// The members of a closed object, in the order of the pass; `None` where another code owns one.

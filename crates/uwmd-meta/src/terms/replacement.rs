@@ -157,9 +157,16 @@ fn unselected_closing(deal: &Document, hedge: Value<'_>, cause: Unresolved) -> O
 }
 
 const ESC_04: Rule = Rule::error("ESC-04", "Format 4.8")
-    .checks("A cap that will be replaced is paid for in one way, and only such a cap has an escrow.")
-    .why("Assuming a new cap without paying for it overstates the cash flow; paying twice understates it.")
-    .mend("With `replace`, state a `rate_cap_replacement` escrow or an outright payment, not both.");
+    .checks(
+        "A cap that will be replaced is paid for in one way, and only such a cap has an escrow.",
+    )
+    .why(
+        "Assuming a new cap without paying for it overstates the cash flow; paying twice \
+         understates it.",
+    )
+    .mend(
+        "With `replace`, state a `rate_cap_replacement` escrow or an outright payment, not both.",
+    );
 
 /// Format 4.8, ESC-04. `is_bound` says that outright funding is stated and well formed.
 fn replacement_is_funded(

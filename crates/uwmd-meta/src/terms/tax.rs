@@ -12,6 +12,7 @@ pub(super) const RULES: &[Rule] = &[TAX_01, TAX_02, TAX_03, TAX_08];
 
 const FIGURES: [&str; 3] = ["assessed_value", "millage_rate", "indicated_tax"];
 const ASSESSMENT: Group = Group(&FIGURES);
+const RATIO: [&str; 2] = ["value_basis", "assessment_ratio"];
 
 pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     let stated =
@@ -31,9 +32,15 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 }
 
 const TAX_01: Rule = Rule::error("TAX-01", "Format 4.5")
-    .checks("A reassessment has a known trigger, all its figures or none, and the right assessed value.")
+    .checks(
+        "A reassessment has a known trigger, all its figures or none, and the right assessed \
+         value.",
+    )
     .why("A sale often resets the tax, and too low an assessed value overstates NOI from day one.")
-    .mend("State the three figures together, with `assessed_value` = `value_basis` × `assessment_ratio`.");
+    .mend(
+        "State the three figures together, with `assessed_value` = `value_basis` × \
+         `assessment_ratio`.",
+    );
 
 const TAX_02: Rule = Rule::error("TAX-02", "Format 4.5")
     .checks("The indicated tax is the assessed value times the millage rate, to the cent.")
@@ -62,11 +69,10 @@ fn reassessment(basis: Value<'_>, underwritten: Option<Value<'_>>, findings: &mu
 
 /// Format 4.5, TAX-01: the ratio and what it applies to.
 fn assessed_value(basis: Value<'_>, assessed: Amount<'_>, findings: &mut Vec<Finding>) {
-    const PAIR: [&str; 2] = ["value_basis", "assessment_ratio"];
     let mut admit = Admit::new(TAX_01, findings);
-    if Group(&PAIR).is_begun(basis)
+    if Group(&RATIO).is_begun(basis)
         && let [Some(value), Some(ratio)] =
-            PAIR.map(|name| amount(admit.required(basis, name, Expect::Number)))
+            RATIO.map(|name| amount(admit.required(basis, name, Expect::Number)))
     {
         findings.extend(assessed.equals((value, Times, ratio), CENTS, TAX_01));
     }
@@ -103,9 +109,15 @@ fn underwritten_tax(
 }
 
 const TAX_08: Rule = Rule::error("TAX-08", "Format 4.9")
-    .checks("The next buyer's tax rests on the exit price, and says whether the exit NOI includes it.")
+    .checks(
+        "The next buyer's tax rests on the exit price, and says whether the exit NOI includes \
+         it.",
+    )
     .why("Carrying today's tax to the exit overstates the NOI that is sold, and so the exit value.")
-    .mend("State `in_exit_noi`, and base the tax on the exit price or give `value_basis_differs_because`.");
+    .mend(
+        "State `in_exit_noi`, and base the tax on the exit price or give \
+         `value_basis_differs_because`.",
+    );
 
 /// Format 4.9, TAX-08.
 fn terminal_tax(tax: Value<'_>, exit: Value<'_>, findings: &mut Vec<Finding>) {
@@ -116,9 +128,17 @@ fn terminal_tax(tax: Value<'_>, exit: Value<'_>, findings: &mut Vec<Finding>) {
     let reason = tax.get("value_basis_differs_because");
     if tax.str_at("trigger") == Some("sale")
         && !reason.is_some_and(|reason| Expect::NonBlankText.holds(reason))
-        && let Some(basis) = amount(tax.get("value_basis"))
         && let Some(price) = amount(exit.get("exit_value_gross"))
     {
-        findings.extend(basis.restates(price, "the price that the next buyer pays", TAX_08));
+        findings.extend(rests_on_exit_price(tax, price));
     }
+}
+
+/// Format 4.9, TAX-08: the basis. Leaving it out must not be a way to carry today's assessment.
+fn rests_on_exit_price(tax: Value<'_>, price: Amount<'_>) -> Option<Finding> {
+    if ASSESSMENT.is_whole(tax) && !Group(&RATIO).is_begun(tax) {
+        let message = format!("no `value_basis` ties the next buyer's assessment to {price}");
+        return Some(price.cited_in(TAX_08.finding(message).at_member(tax, "value_basis")));
+    }
+    amount(tax.get("value_basis"))?.restates(price, "the price that the next buyer pays", TAX_08)
 }

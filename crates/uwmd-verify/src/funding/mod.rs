@@ -17,8 +17,8 @@
 //!     "effective_date": "2027-01-01", "expiration_date": "2029-01-01",
 //!     "post_expiration_assumption": "replace",
 //!     "replacement_funding": { "mode": "outright", "cash_flow_ref": {
-//!         "variant": "cap", "row_index": 0,
-//!         "binding_digest": "sha256:0000000000000000000000000000000000000000000000000000000000000000" } } } }
+//!         "variant": "cap", "row_index": 0, "binding_digest":
+//!         "sha256:0000000000000000000000000000000000000000000000000000000000000000" } } } }
 //! ```
 //! ```json uw:section=cash_flow_series variant=cap
 //! { "series": [{ "date": "2029-01-01", "amount": -150000 }] }
@@ -46,8 +46,14 @@ pub(crate) const RULES: &[Rule] = &[HDG_09];
 
 const HDG_09: Rule = Rule::error("HDG-09", "Protocol V.12")
     .checks("The cash-flow series that pays for a replacement cap is as it was when it was bound.")
-    .why("After an edit, the row that the loan points to may be another payment, or another amount.")
-    .mend("Find out what changed. If the row still buys the cap, record the new digest as a revision.");
+    .why(
+        "After an edit, the row that the loan points to may be another payment, or another \
+         amount.",
+    )
+    .mend(
+        "Find out what changed. If the row still buys the cap, record the new digest as a \
+         revision.",
+    );
 
 /// Checks how the deal's senior loan pays for its replacement cap, and recomputes the digest of
 /// an outright payment. A verified binding says nothing of the rest of the deal.
@@ -82,7 +88,10 @@ fn context(deal: &Document, payment: PaymentRef<'_>) -> Context {
 /// Protocol V.12.1: the digest of the fixed preimage, whose members are in canonical order.
 fn digest(deal: &Document, binding: Binding<'_>) -> Digest {
     Digest::of_bytes(format!(
-        r#"{{"currency_code":{},"row_index":{},"section":"cash_flow_series","series":{},"variant":{}}}"#,
+        concat!(
+            r#"{{"currency_code":{},"row_index":{},"section":"cash_flow_series","#,
+            r#""series":{},"variant":{}}}"#
+        ),
         currency(deal).map_or_else(|| "null".to_owned(), canonical_value),
         binding.payment.row_index,
         canonical_value(binding.series),
