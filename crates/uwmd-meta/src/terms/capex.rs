@@ -8,6 +8,7 @@ use uwmd_parse::{Document, Figure, Finding, Rule, Value, quantize};
 use super::stated::Operation::{Less, Over};
 use super::stated::{Amount, CENTS, Group, PERIOD, amount};
 use crate::admit::{Admit, Expect};
+use crate::blocks;
 
 pub(super) const RULES: &[Rule] = &[CAPX_01, CAPX_02, CAPX_03, CAPX_04, CAPX_06, CAPX_07, CAPX_08];
 
@@ -128,9 +129,9 @@ fn remaining(
 
 /// The expense lines of the current NOI models; `None` if the deal does not hold one to look in.
 fn expense_lines(deal: &Document) -> Option<HashSet<&str>> {
-    let models = deal.section("noi_model")?.blocks().map(|block| block.content());
-    let is_here = models.clone().all(|model| model.get("external").is_none());
-    let lines = models.filter_map(|model| model.get("expenses")).flat_map(Value::members);
+    let models = deal.section("noi_model")?.blocks();
+    let is_here = models.clone().all(|model| blocks::external(model).is_none());
+    let lines = models.filter_map(|model| model.content().get("expenses")).flat_map(Value::members);
     is_here.then(|| lines.map(|line| line.0).collect())
 }
 

@@ -7,7 +7,7 @@ use uwmd_parse::{Block, Document, Finding, Rule, Unresolved, Value};
 
 use super::binding::{self, Binding, HDG_08, PaymentRef, Trail, is_replaced};
 use super::{escrow, hedge, selected};
-use crate::cash;
+use crate::{cash, frontmatter};
 
 pub(super) const RULES: &[Rule] = &[ESC_04];
 
@@ -49,6 +49,9 @@ pub fn replacement_funding(deal: &Document) -> ReplacementFunding<'_> {
     let mut findings = Vec::new();
     if !funding_faults.is_empty() || hedge.is_some_and(states_funding) {
         findings = hedge_faults;
+    }
+    if hedge.is_some_and(is_outright) {
+        frontmatter::currency(deal, &mut findings);
     }
     if findings.is_empty() && funding_faults.is_empty() {
         return match trail.binding {

@@ -53,13 +53,19 @@ impl FundingVerification {
         matches!(self.verdict(), Some(Verdict::Failed | Verdict::Unverifiable))
     }
 
-    /// HDG-09 for a failed binding; for an unverifiable one, the findings of validation that
-    /// stood in the way.
+    /// What recomputing the digest found: HDG-09 for a failed binding, else nothing.
     pub fn findings(&self) -> &[Finding] {
         match &self.0 {
-            State::NotNeeded | State::Escrow => &[],
-            State::Unverifiable { findings, .. } => findings,
             State::Compared(digests) => digests.stale.as_slice(),
+            _ => &[],
+        }
+    }
+
+    /// The findings of validation that make the funding unverifiable, if it is.
+    pub fn structural_findings(&self) -> &[Finding] {
+        match &self.0 {
+            State::Unverifiable { findings, .. } => findings,
+            _ => &[],
         }
     }
 

@@ -115,7 +115,11 @@ fn a_member_that_is_there_but_wrong_is_hdg_08() {
         let blocks = [bound(json!({ member: value })), (SERIES, rows())];
         let prefix = "rate_hedge.replacement_funding.cash_flow_ref.";
         assert_eq!(faults(&blocks, prefix), [format!("HDG-08 {member}")], "{value}");
-        assert_eq!(result(&deal(&blocks))["reason"], "invalid_structure");
+        let deal = deal(&blocks);
+        assert_eq!(result(&deal)["reason"], "invalid_structure");
+        let verification = funding::verify(&deal);
+        assert_eq!(verification.structural_findings(), findings(&deal));
+        assert_eq!(verification.findings(), []);
     }
 }
 
