@@ -1,6 +1,6 @@
 //! An expression whose paths have been looked up.
 
-use uwmd_parse::Value;
+use uwmd_parse::{Block, Value};
 
 use super::context::{Found, Resolver};
 use super::eval::Evaluator;
@@ -12,6 +12,7 @@ use crate::{CalcError, CalcErrorKind};
 #[derive(Debug, Clone)]
 pub struct Bound<'a> {
     pub(super) expression: &'a Expression,
+    context: &'a Context<'a>,
     /// One for each of the expression's references.
     pub(super) inputs: Vec<Input<'a>>,
 }
@@ -43,12 +44,24 @@ impl<'a> Input<'a> {
 
 impl<'a> Bound<'a> {
     pub(super) fn new(expression: &'a Expression, context: &'a Context<'a>) -> Self {
-        let mut resolver = Resolver::new(context);
+        let mut resolver = Resolver::new(context, None);
         let inputs = expression.references.iter().map(|reference| {
             let found = resolver.resolve(reference, expression.role(reference.head()));
             Input { reference, found }
         });
-        Self { expression, inputs: inputs.collect() }
+        Self { expression, context, inputs: inputs.collect() }
+    }
+
+    /// The same, but reading exactly `block` for its section, as naming its variant would. The
+    /// paths into other sections are not looked up again.
+    #[must_use]
+    pub fn within(&self, block: Block<'a>) -> Self {
+        let mut resolver = Resolver::new(self.context, Some(block));
+        let mut bound = self.clone();
+        for input in bound.inputs.iter_mut().filter(|i| i.reference.head() == block.section()) {
+            input.found = resolver.resolve(input.reference, None);
+        }
+        bound
     }
 
     /// What each of the expression's [`references`](Expression::references) leads to.

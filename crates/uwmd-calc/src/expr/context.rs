@@ -9,6 +9,9 @@ use super::scalar::Operand;
 use super::{Reference, Scalar};
 use crate::{CalcError, CalcErrorKind};
 
+/// A refusal names no more variants than this, so that many refusals stay small.
+const MOST_NAMED: usize = 50;
+
 /// Names that no path passes through, whatever the deal holds there.
 const BLOCKED: [&str; 3] = ["constructor", "prototype", "__proto__"];
 
@@ -19,16 +22,9 @@ const BLOCKED: [&str; 3] = ["constructor", "prototype", "__proto__"];
 #[derive(Debug, Clone, Default)]
 pub struct Context<'a> {
     deal: Option<&'a Document>,
-    choices: BTreeMap<String, Choice<'a>>,
+    variants: BTreeMap<String, String>,
     overrides: BTreeMap<Reference, Scalar>,
     results: BTreeMap<String, Scalar>,
-}
-
-/// The block of a section that the caller wants read.
-#[derive(Debug, Clone)]
-enum Choice<'a> {
-    Variant(String),
-    Block(Block<'a>),
 }
 
 impl<'a> Context<'a> {
@@ -39,12 +35,7 @@ impl<'a> Context<'a> {
 
     /// Reads exactly this variant of `section`, even a component, and refuses if there is none.
     pub fn set_variant(&mut self, section: &str, variant: &str) {
-        self.choices.insert(section.to_owned(), Choice::Variant(variant.to_owned()));
-    }
-
-    /// Reads exactly this block for its section.
-    pub fn set_block(&mut self, block: Block<'a>) {
-        self.choices.insert(block.section().to_owned(), Choice::Block(block));
+        self.variants.insert(section.to_owned(), variant.to_owned());
     }
 
     /// Shadows one whole path; [`Scalar::Null`] makes it absent. The deal is not changed.
@@ -55,35 +46,6 @@ impl<'a> Context<'a> {
     /// Makes the result of an earlier calculation readable by its id.
     pub fn set_result(&mut self, id: &str, value: Scalar) {
         self.results.insert(id.to_owned(), value);
-    }
-
-    /// The block to read, or `None` for an absent section. A failure is refused as `refusal`.
-    fn block(
-        &self,
-        id: &str,
-        role: Option<Role>,
-        refusal: CalcErrorKind,
-    ) -> Result<Option<Block<'a>>, CalcError> {
-        let section = self.deal.and_then(|deal| deal.section(id));
-        let Some(section) = section.filter(|section| section.kind() == SectionKind::Ordinary)
-        else {
-            return Ok(None);
-        };
-        let variant = match self.choices.get(id) {
-            Some(Choice::Block(block)) => {
-                return block.role().map(|_| Some(*block)).map_err(|role| {
-                    refusal.error(format!("the role of `{id}` is invalid")).at(role.location())
-                });
-            }
-            Some(Choice::Variant(key)) => Some(key.as_str()),
-            None => None,
-        };
-        section.select_input(variant, role).map(Some).map_err(|cause| {
-            let found: Vec<_> = section.blocks().map(Block::variant_key).collect();
-            let message = format!("`{id}` does not resolve: {cause} (found: {})", found.join(", "));
-            let places = section.blocks().take(1).map(Block::location);
-            places.fold(refusal.error(message), CalcError::at)
-        })
     }
 }
 
@@ -113,18 +75,20 @@ fn member<'a>(parent: Value<'a>, name: &str) -> Option<Value<'a>> {
     parent.get(name).filter(|_| !BLOCKED.contains(&name))
 }
 
-/// The rows of a series by period: the row, or the refusal of a period that several rows state.
+/// The rows of a series by period; `Err` holds the last of several that state one period.
 type Index<'a> = HashMap<Period, Result<Value<'a>, Row<'a>>>;
 
 /// Looks up the paths of one expression, reading each series once.
 pub(super) struct Resolver<'a> {
     context: &'a Context<'a>,
+    /// The block to read for its section, ahead of any selection.
+    locked: Option<Block<'a>>,
     series: HashMap<Series, Result<Index<'a>, CalcError>>,
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn new(context: &'a Context<'a>) -> Self {
-        Self { context, series: HashMap::new() }
+    pub(super) fn new(context: &'a Context<'a>, locked: Option<Block<'a>>) -> Self {
+        Self { context, locked, series: HashMap::new() }
     }
 
     pub(super) fn resolve(
@@ -144,7 +108,7 @@ impl<'a> Resolver<'a> {
             None => match context.deal.and_then(|deal| deal.frontmatter().get(path.head())) {
                 Some(value) => Some(value),
                 None => {
-                    context.block(path.head(), role, CalcErrorKind::Selection)?.map(Block::content)
+                    self.block(path.head(), role, CalcErrorKind::Selection)?.map(Block::content)
                 }
             },
         };
@@ -153,17 +117,46 @@ impl<'a> Resolver<'a> {
         Ok(result.map_or_else(|| Found::under(start, path.leaf()), Found::supplied))
     }
 
+    /// The block to read, or `None` for an absent section. A failure is refused as `refusal`.
+    fn block(
+        &self,
+        id: &str,
+        role: Option<Role>,
+        refusal: CalcErrorKind,
+    ) -> Result<Option<Block<'a>>, CalcError> {
+        if let Some(block) = self.locked.filter(|block| block.section() == id) {
+            return block.role().map(|_| Some(block)).map_err(|role| {
+                refusal.error(format!("the role of `{id}` is invalid")).at(role.location())
+            });
+        }
+        let section = self.context.deal.and_then(|deal| deal.section(id));
+        let Some(section) = section.filter(|section| section.kind() == SectionKind::Ordinary)
+        else {
+            return Ok(None);
+        };
+        let variant = self.context.variants.get(id).map(String::as_str);
+        section.select_input(variant, role).map(Some).map_err(|cause| {
+            let found: Vec<_> = section.blocks().take(MOST_NAMED).map(Block::variant_key).collect();
+            let more = if section.blocks().len() > MOST_NAMED { ", …" } else { "" };
+            let message =
+                format!("`{id}` does not resolve: {cause} (found: {}{more})", found.join(", "));
+            let places = section.blocks().take(1).map(Block::location);
+            places.fold(refusal.error(message), CalcError::at)
+        })
+    }
+
     fn row(&mut self, series: Series, period: Period) -> Result<Option<Value<'a>>, CalcError> {
-        let context = self.context;
-        let index = self.series.entry(series).or_insert_with(|| index(context, series));
-        let row = index.as_ref().map_err(CalcError::clone)?.get(&period).copied();
+        if !self.series.contains_key(&series) {
+            let block = self.block(series.section(), None, CalcErrorKind::PeriodSelection);
+            self.series.insert(series, block.and_then(|block| index(block, series)));
+        }
+        let row = self.series[&series].as_ref().map_err(CalcError::clone)?.get(&period).copied();
         row.transpose().map_err(|repeat| repeated(series, repeat))
     }
 }
 
 /// Reads every row, so that a malformed one refuses whichever period is asked for.
-fn index<'a>(context: &Context<'a>, series: Series) -> Result<Index<'a>, CalcError> {
-    let block = context.block(series.section(), None, CalcErrorKind::PeriodSelection)?;
+fn index(block: Option<Block<'_>>, series: Series) -> Result<Index<'_>, CalcError> {
     let (mut index, mut first_repeat) = (Index::new(), None);
     for row in block.into_iter().flat_map(|block| series.rows(block)) {
         let row = row.map_err(|fault| {

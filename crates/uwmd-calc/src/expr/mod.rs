@@ -31,6 +31,7 @@
 //! ````
 
 mod bound;
+mod calculation;
 mod context;
 mod eval;
 mod explain;
@@ -45,6 +46,7 @@ use std::fmt;
 use uwmd_parse::Role;
 
 pub use bound::{Bound, Input, Sweep};
+pub use calculation::Calculation;
 pub use context::Context;
 pub use explain::Explanation;
 pub use reference::Reference;

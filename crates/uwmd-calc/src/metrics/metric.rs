@@ -129,10 +129,4 @@ impl Metric {
     pub fn homes(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
         homes::of(self.id)
     }
-
-    /// The section whose statements of this metric are each checked against the inputs in their
-    /// own block, not those of the selected one. Only land's carry has one.
-    pub fn self_contained_in(&self) -> Option<&'static str> {
-        (self.id == "land_carry_noi").then_some("noi_model")
-    }
 }

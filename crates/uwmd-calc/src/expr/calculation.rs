@@ -1,0 +1,96 @@
+//! A declared calculation: a formula and the precision of its result (Protocol VIII.5 and X).
+
+use uwmd_parse::{Role, Value};
+
+use super::{Context, Expression, Scalar};
+use crate::{CalcError, CalcErrorKind};
+
+/// A formula, and the decimal places that its result is reported to.
+#[derive(Debug, Clone)]
+pub struct Calculation {
+    expression: Expression,
+    round_to: u8,
+}
+
+impl Calculation {
+    /// The most decimal places that a result can be reported to.
+    pub const MOST_PLACES: u8 = 12;
+
+    /// A calculation reported to `round_to` places, or else to the default of its unit: 2 for `$`,
+    /// 4 for `x`, and 6 for any other.
+    ///
+    /// # Errors
+    /// `CALC-TYPE-001` for more than [`MOST_PLACES`](Self::MOST_PLACES).
+    pub fn new(
+        expression: Expression,
+        unit: Option<&str>,
+        round_to: Option<u8>,
+    ) -> Result<Self, CalcError> {
+        let round_to = round_to.unwrap_or(match unit {
+            Some("$") => 2,
+            Some("x") => 4,
+            _ => 6,
+        });
+        if round_to > Self::MOST_PLACES {
+            return Err(bad_places(round_to));
+        }
+        Ok(Self { expression, round_to })
+    }
+
+    /// Reads the `formula`, `unit`, `round_to` and `section_roles` of a declaration.
+    ///
+    /// # Errors
+    /// As [`Expression::parse`]; `CALC-PARSE-001` without a formula, and `CALC-TYPE-001` for
+    /// another member that is not what it must be.
+    pub fn read(declaration: Value<'_>) -> Result<Self, CalcError> {
+        let formula = declaration.str_at("formula");
+        let no_formula = || CalcErrorKind::Parse.error("the declaration has no `formula` text");
+        let mut expression = Expression::parse(formula.ok_or_else(no_formula)?)?;
+        if let Some(roles) = declaration.stated("section_roles") {
+            if !roles.is_object() {
+                return Err(mistyped(roles, "an object"));
+            }
+            for (section, role) in roles.members() {
+                let known = role.as_str().and_then(Role::from_id);
+                expression =
+                    expression.with_role(section, known.ok_or_else(|| mistyped(role, "a role"))?);
+            }
+        }
+        let unit = declaration.stated("unit");
+        let unit = unit.map(|unit| unit.as_str().ok_or_else(|| mistyped(unit, "text")));
+        let round_to = declaration.stated("round_to").map(|places| {
+            let is_stated = |whole: &u8| places.as_f64() == Some(f64::from(*whole));
+            (0..=Self::MOST_PLACES).find(is_stated).ok_or_else(|| bad_places(places))
+        });
+        Self::new(expression, unit.transpose()?, round_to.transpose()?)
+    }
+
+    /// The formula.
+    pub fn expression(&self) -> &Expression {
+        &self.expression
+    }
+
+    /// The decimal places that a result is reported to.
+    pub fn round_to(&self) -> u8 {
+        self.round_to
+    }
+
+    /// The result, rounded once.
+    ///
+    /// # Errors
+    /// As [`Bound::evaluate`](super::Bound::evaluate).
+    pub fn evaluate(&self, context: &Context<'_>) -> Result<Scalar, CalcError> {
+        Ok(self.expression.bind(context).evaluate()?.quantized(self.round_to))
+    }
+}
+
+fn bad_places(found: impl std::fmt::Display) -> CalcError {
+    let most = Calculation::MOST_PLACES;
+    let message = format!("`round_to` is {found}; it must be a whole number from 0 to {most}");
+    CalcErrorKind::Type.error(message)
+}
+
+fn mistyped(value: Value<'_>, wanted: &str) -> CalcError {
+    let message = format!("`{}` is {value}; it must be {wanted}", value.path());
+    CalcErrorKind::Type.error(message).at(value.location())
+}

@@ -1,7 +1,0 @@
-//! The verification rules of the built-in classes.
-
-use uwmd_parse::{Document, Finding, Rule};
-
-pub(crate) const RULES: &[Rule] = &[];
-
-pub(crate) fn check(_deal: &Document, _findings: &mut Vec<Finding>) {}
