@@ -80,7 +80,7 @@ fn taxes(entries: &[Value<'_>], is_freeze: bool, findings: &mut Vec<Finding>) {
             && full.value < before.value
         {
             let message =
-                format!("under a freeze, {full} falls below the period before's {before}");
+                format!("under a freeze the full tax may not fall, but {full} follows {before}");
             findings.push(full.against(before, TAX_06.finding(message)));
         }
     }

@@ -99,7 +99,7 @@ fn within_budget(drawn: Amount<'_>, (budget, spare): (Amount<'_>, Amount<'_>)) -
     let ceiling = quantize(budget.value + spare.value, CENTS);
     (quantize(drawn.value, CENTS) > ceiling).then(|| {
         let message = format!("{drawn} is more than budget and contingency ({})", Figure(ceiling));
-        spare.cited_in(drawn.against(budget, CAPX_03.finding(message)))
+        spare.cited_in(budget.cited_in(CAPX_03.finding(message).at(drawn.at)))
     })
 }
 

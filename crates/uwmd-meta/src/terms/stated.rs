@@ -58,11 +58,12 @@ impl<'a, T> Stated<'a, T> {
 
     /// A finding here that names `other` as the place that it conflicts with.
     pub(super) fn against<U>(&self, other: Stated<'_, U>, finding: Finding) -> Finding {
-        other.cited_in(finding.at(self.at))
+        finding.at(self.at).with_related(other.at.location(), "compared with this")
     }
 
+    /// Adds this place to a finding that was worked out from it.
     pub(super) fn cited_in(&self, finding: Finding) -> Finding {
-        finding.with_related(self.at.location(), format!("`{}`", self.name()))
+        finding.with_related(self.at.location(), "an input")
     }
 }
 
@@ -98,7 +99,7 @@ impl Amount<'_> {
     pub(super) fn restates(self, other: Amount<'_>, source: &str, rule: Rule) -> Option<Finding> {
         let expected = quantize(other.value, CENTS);
         (quantize(self.value, CENTS) != expected).then(|| {
-            other.cited_in(self.disagrees(source, Mismatch::new(self.value, expected), rule))
+            self.against(other, self.disagrees(source, Mismatch::new(self.value, expected), rule))
         })
     }
 

@@ -42,7 +42,7 @@ use result::{Comparison, Context, State};
 
 use crate::{Area, Check, Options};
 
-pub(crate) const RULES: &[Rule] = &[HDG_09];
+pub(crate) const RULES: &[Rule] = &[HDG_09, crate::unselected::UNFUNDED_CAP];
 
 const HDG_09: Rule = Rule::error("HDG-09", "Protocol V.12")
     .checks("The cash-flow series that pays for a replacement cap is as it was when it was bound.")

@@ -174,12 +174,14 @@ fn a_disagreement_shows_its_working_and_its_inputs() {
         "indicated_tax": 131_096,
     });
     let model = json!({ "expenses": { "real_estate_taxes": { "reassessment": basis } } });
-    let [finding] = &findings(&deal(&[("noi_model", model)]))[..] else { panic!("one finding") };
+    let deal = deal(&[("noi_model", model)]);
+    let [finding] = &findings(&deal)[..] else { panic!("one finding") };
     let message = "`indicated_tax` is 131,096, but `assessed_value` × `millage_rate` is 130,096";
     assert_eq!(finding.message(), message);
     assert_eq!(finding.mismatch().unwrap().working(), Some("7,520,000 × 0.0173"));
-    let labels: Vec<_> = finding.related().iter().map(|place| place.label()).collect();
-    assert_eq!(labels, ["`assessed_value`", "`millage_rate`"]);
+    let inputs =
+        finding.related().iter().map(|input| &deal.text()[input.location().span().range()]);
+    assert_eq!(inputs.collect::<Vec<_>>(), ["7520000", "0.0173"]);
 }
 
 #[test]
@@ -225,6 +227,7 @@ fn a_full_verification_reads_the_variants_that_validation_does_not() {
         ("rent_roll variant=shops", json!({ "_role": "component", "tenants": [lease] })),
         ("debt_structure variant=bank", with(cap(json!({})), json!({ "_role": "senior" }))),
         ("debt_structure variant=mezz", cap(json!({ "strike_rate": 4.5 }))),
+        ("debt_structure variant=note", cap(json!({ "post_expiration_assumption": "replace" }))),
         ("sources_uses variant=closing", json!({ "_role": "primary" })),
         (
             "sources_uses variant=draft",
@@ -241,6 +244,7 @@ fn a_full_verification_reads_the_variants_that_validation_does_not() {
     };
     assert_eq!(outcome("lease terms (shops)"), Some((Verdict::Failed, vec!["LSE-09"])));
     assert_eq!(outcome("rate cap (mezz)"), Some((Verdict::Failed, vec!["HDG-01"])));
+    assert_eq!(outcome("rate cap (note)"), Some((Verdict::Unverifiable, vec!["UNCHECKED-05"])));
     assert_eq!(outcome("escrows (draft)"), Some((Verdict::Verified, vec![])));
     assert_eq!(outcome("rate cap (bank)"), None);
 }
