@@ -30,6 +30,24 @@ pub(crate) enum Expect {
 }
 
 impl Expect {
+    pub(crate) const DIGEST: Self =
+        Self::That("`sha256:` and 64 lower-case hexadecimal digits", |value| {
+            let hex =
+                value.as_str().and_then(|text| text.strip_prefix("sha256:")).unwrap_or_default();
+            hex.len() == 64 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+        });
+    pub(crate) const CURRENCY: Self = Self::That("three capital letters, such as USD", |value| {
+        value.as_str().is_some_and(|c| c.len() == 3 && c.bytes().all(|b| b.is_ascii_uppercase()))
+    });
+    pub(crate) const OPEN_FRACTION: Self =
+        Self::That("a fraction above 0 and below 1 (5% is 0.05)", |value| {
+            value.as_f64().is_some_and(|n| n > 0.0 && n < 1.0)
+        });
+    pub(crate) const BELOW_ONE: Self =
+        Self::That("a fraction of 0 or more and below 1 (5% is 0.05)", |value| {
+            value.as_f64().is_some_and(|n| (0.0..1.0).contains(&n))
+        });
+
     pub(crate) fn holds(self, value: Value<'_>) -> bool {
         let number = |test: &dyn Fn(f64) -> bool| value.as_f64().is_some_and(test);
         let text = |test: &dyn Fn(&str) -> bool| value.as_str().is_some_and(test);

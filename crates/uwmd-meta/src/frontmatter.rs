@@ -153,10 +153,7 @@ fn modules(deal: &Document, findings: &mut Vec<Finding>) {
 
 /// CUR-01.
 pub(crate) fn currency(deal: &Document, findings: &mut Vec<Finding>) {
-    const CODE: Expect = Expect::That("three capital letters", |value| {
-        value.as_str().is_some_and(|c| c.len() == 3 && c.bytes().all(|b| b.is_ascii_uppercase()))
-    });
-    Admit::new(CURRENCY, findings).nullable(deal.frontmatter(), "currency_code", CODE);
+    Admit::new(CURRENCY, findings).nullable(deal.frontmatter(), "currency_code", Expect::CURRENCY);
 }
 
 /// DQ-07.

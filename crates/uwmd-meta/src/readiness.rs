@@ -111,10 +111,11 @@ impl fmt::Display for Stage {
 /// The stages that the file's content is enough for. It says nothing of the deal's merit.
 ///
 /// It serializes as the `stage_readiness` of Format 5.6.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Readiness {
     declared: Option<Stage>,
     furthest: Option<Stage>,
+    lacking: Vec<String>,
 }
 
 impl Readiness {
@@ -126,6 +127,11 @@ impl Readiness {
     /// The last stage that the file is ready for, if it is ready for any.
     pub fn furthest(&self) -> Option<Stage> {
         self.furthest
+    }
+
+    /// The first stage that the file is not ready for, and the sections or fields that it lacks.
+    pub fn next(&self) -> Option<(Stage, &[String])> {
+        Some((Stage::ALL.into_iter().find(|&stage| !self.is_ready(stage))?, &self.lacking))
     }
 
     /// Whether the file has what `stage` and every stage before it call for.
@@ -144,18 +150,27 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) -> Readiness {
     let class = deal.asset_class();
     let missing = |stage: Stage| stage.adds(class).iter().filter(|id| !is_stated(deal, id));
     let scope = scope_gaps(deal);
-    let ready = |&stage: &Stage| scope.is_empty() && missing(stage).next().is_none();
-    let furthest = Stage::ALL.into_iter().take_while(ready).last();
+    let lacking = |stage| -> Vec<String> {
+        let fields =
+            scope.iter().filter(|_| stage == Stage::Scope).map(|(wanted, _)| wanted.clone());
+        missing(stage).map(|&id| id.to_owned()).chain(fields).collect()
+    };
+    let furthest = Stage::ALL.into_iter().take_while(|&stage| lacking(stage).is_empty()).last();
+    let lacking = Stage::ALL
+        .into_iter()
+        .find(|&stage| Some(stage) > furthest)
+        .map(lacking)
+        .unwrap_or_default();
     let declared = Stage::declared(deal);
     if declared == Some(Stage::Scope) {
-        findings.extend(scope);
+        findings.extend(scope.iter().map(|(wanted, field)| scope_gap(deal, wanted, *field)));
     }
     if let Some(declared) = declared {
         let due = Stage::ALL.into_iter().filter(|&stage| stage <= declared).flat_map(missing);
         let due = due.filter(|&&id| id != "property" || !cross::lacks_property(deal));
         findings.extend(due.map(|id| gap(deal, declared, id)));
     }
-    Readiness { declared, furthest }
+    Readiness { declared, furthest, lacking }
 }
 
 /// Whether a current block of the section holds anything but annotations and nulls.
@@ -178,39 +193,46 @@ fn gap(deal: &Document, stage: Stage, id: &str) -> Finding {
         |state| GAP.finding(format!("the stage `{stage}` calls for `{id}`, which is {state}"));
     match deal.current(id).next() {
         Some(blank) => finding("blank").at_block(blank),
-        None => finding("missing")
-            .at_member(deal.frontmatter(), "deal_stage")
-            .with_section(id)
-            .without_field(),
+        None => at_stage(deal, finding("missing"), id),
     }
 }
 
-/// DQ-04, as it would be reported at `scope`.
-fn scope_gaps(deal: &Document) -> Vec<Finding> {
+/// What `scope` calls for and the deal lacks: its address, and its field if it has just one.
+fn scope_gaps(deal: &Document) -> Vec<(String, Option<&'static str>)> {
     let property = deal.lookup("property");
-    let place = |finding: Finding, field: &str| match property {
-        Some(property) => finding.at_member(property, field),
-        None => finding
-            .at_member(deal.frontmatter(), "deal_stage")
-            .with_section("property")
-            .with_field(field),
-    };
-    let mut gaps = Vec::new();
-    for field in ["address", "asset_class"] {
-        if !property.and_then(|property| property.get(field)).is_some_and(has_leaf) {
-            let message = format!("a deal at `scope` must state `property.{field}`");
-            gaps.push(place(SCOPE.finding(message), field));
-        }
-    }
+    let member = |name| property?.get(name);
+    let unstated =
+        ["address", "asset_class"].into_iter().filter(|name| !member(name).is_some_and(has_leaf));
+    let mut gaps: Vec<_> = unstated.map(|name| (format!("property.{name}"), Some(name))).collect();
     let size = deal.asset_class().and_then(AssetClass::primary_size);
-    let is_sized = match deal.asset_class() {
-        Some(AssetClass::MixedUse) => mixed_use::has_sized_component(deal),
-        _ => property.zip(size).is_some_and(|(property, size)| property.number_at(size).is_some()),
-    };
-    if !is_sized && deal.lookup("valuation.purchase_price").and_then(Value::as_f64).is_none() {
-        let named = size.map_or("a size".to_owned(), |size| format!("`property.{size}`"));
-        let message = format!("a deal at `scope` must state {named} or `valuation.purchase_price`");
-        gaps.push(place(SCOPE.finding(message), "").without_field());
+    let is_mixed = deal.asset_class() == Some(AssetClass::MixedUse);
+    let figures = [size.and_then(member), deal.lookup("valuation.purchase_price")];
+    let is_sized = figures.into_iter().flatten().any(|figure| figure.as_f64().is_some())
+        || (is_mixed && mixed_use::has_sized_component(deal));
+    if !is_sized {
+        let size = match size {
+            Some(size) => format!("property.{size} or "),
+            None if is_mixed => "a component's size or ".to_owned(),
+            None => String::new(),
+        };
+        gaps.push((format!("{size}valuation.purchase_price"), None));
     }
     gaps
+}
+
+/// DQ-04.
+fn scope_gap(deal: &Document, wanted: &str, field: Option<&str>) -> Finding {
+    let finding = SCOPE.finding(format!("a deal at `scope` must state {wanted}"));
+    match (deal.lookup("property"), field) {
+        (Some(property), Some(field)) => finding.at_member(property, field),
+        (Some(property), None) => finding.at(property),
+        (None, _) => {
+            field.into_iter().fold(at_stage(deal, finding, "property"), Finding::with_field)
+        }
+    }
+}
+
+/// Files a finding under a section that the deal lacks, and points at the stage that wants it.
+fn at_stage(deal: &Document, finding: Finding, section: &str) -> Finding {
+    finding.at_member(deal.frontmatter(), "deal_stage").with_section(section).without_field()
 }

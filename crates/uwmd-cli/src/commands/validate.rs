@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use clap::{Args, Subcommand};
 use uwmd_parse::Severity;
 use uwmd_verify::Options;
-use uwmd_verify::validation::{self, Instant, Institution, Policies, Validation};
+use uwmd_verify::validation::{self, Instant, Institution, Policies, Readiness, Validation};
 
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
@@ -77,10 +77,7 @@ fn describe(validation: &Validation, institution: Option<&Institution>) -> Strin
     let lines = [
         ("limits", institution.map_or("the standard's".to_owned(), Institution::to_string)),
         ("cross-checks", format!("{compared} of {} compared", validation.coverage().len())),
-        (
-            "ready for",
-            validation.readiness().furthest().map_or("no stage", |it| it.id()).to_owned(),
-        ),
+        ("ready for", readiness(validation.readiness())),
         ("cap funding", funding),
         (
             "status",
@@ -92,6 +89,14 @@ fn describe(validation: &Validation, institution: Option<&Institution>) -> Strin
     ];
     let lines = flags.chain(lines).map(|(label, line)| format!("{label:<13} {}\n", Plain(&line)));
     text::findings(findings, true) + &lines.collect::<String>()
+}
+
+fn readiness(readiness: &Readiness) -> String {
+    let reached = readiness.furthest().map_or("no stage", |stage| stage.id());
+    match readiness.next() {
+        Some((stage, lacking)) => format!("{reached}; {stage} needs {}", lacking.join(", ")),
+        None => reached.to_owned(),
+    }
 }
 
 /// The time and the lender's limits.

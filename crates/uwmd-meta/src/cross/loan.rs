@@ -36,7 +36,7 @@ pub(super) const fn debt(paths: &'static [&'static str]) -> Home {
 pub(super) fn loan_to_value(run: &mut Run<'_>) -> Outcome {
     let loan = run.block(debt(&["ltv"]))?.content();
     let basis = BASES.into_iter().find(|(name, _)| loan.str_at("ltv_basis") == Some(name));
-    let no_basis = || Skip::no_field("debt_structure.ltv_basis".to_owned(), "not a stated basis");
+    let no_basis = || Skip::no_field("debt_structure.ltv_basis".to_owned(), "missing or unknown");
     let (name, home) = basis.ok_or_else(no_basis)?;
     let block = run.block(home)?;
     let value = run.figure(block.content(), home.paths)?;

@@ -22,10 +22,6 @@ pub(crate) const RULES: &[Rule] = &[MEMBERS, REFERENCES];
 
 const REASON: Expect =
     Expect::OneOf(&["illegible", "missing", "overridden", "estimated", "computed"]);
-const DIGEST: Expect = Expect::That("`sha256:` and 64 lower-case hexadecimal digits", |value| {
-    let digits = value.as_str().and_then(|text| text.strip_prefix("sha256:")).unwrap_or_default();
-    digits.len() == 64 && digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
-});
 const AS_OF: Expect = Expect::That("a real date written YYYY-MM-DD, from the year 1", |value| {
     value.as_str().and_then(common_era_date).is_some()
 });
@@ -73,13 +69,13 @@ pub(super) fn references(meta: Meta<'_>, findings: &mut Vec<Finding>) {
     }
     if let Some(ancestor) = carrier(meta, "inherited_from", "inherited_assumption", admit) {
         admit.required(ancestor, "document_id", Expect::Text);
-        admit.required(ancestor, "digest", DIGEST);
+        admit.required(ancestor, "digest", Expect::DIGEST);
         admit.required(ancestor, "distance", Expect::Integer(1));
     }
     if let Some(observation) = carrier(meta, "market_data_ref", "market_data_accepted", admit) {
         admit.required(observation, "document_id", Expect::Text);
         admit.required(observation, "as_of", AS_OF);
-        admit.required(observation, "digest", DIGEST);
+        admit.required(observation, "digest", Expect::DIGEST);
         admit.optional(observation, "rationale", Expect::Text);
     }
 }
