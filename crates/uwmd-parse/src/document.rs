@@ -47,7 +47,7 @@ impl Document {
         Self::from_source(options.admit_bytes(bytes.into())?)
     }
 
-    fn from_source(source: Arc<Source>) -> Result<Self, ParseError> {
+    pub(crate) fn from_source(source: Arc<Source>) -> Result<Self, ParseError> {
         let mut tape = Tape::new(Arc::clone(&source));
         let body = frontmatter::read(&mut tape)?;
         frontmatter::require_version(Value { tape: &tape, index: 0 })?;

@@ -27,7 +27,7 @@ pub(crate) fn read(tape: &mut Tape) -> Result<usize, ParseError> {
     Ok(end)
 }
 
-fn is_delimiter(line: &str) -> bool {
+pub(crate) fn is_delimiter(line: &str) -> bool {
     line.trim_end_matches([' ', '\t']) == "---"
 }
 

@@ -232,6 +232,7 @@ impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST: usize = 60;
         match (self.kind(), self.raw().char_indices().nth(LONGEST)) {
+            (Kind::Array, _) if self.children().next().is_none() => f.write_str("an empty list"),
             (kind @ (Kind::Null | Kind::Array | Kind::Object), _) => kind.fmt(f),
             (_, Some((cut, _))) => write!(f, "{}…", &self.raw()[..cut]),
             (_, None) => f.write_str(self.raw()),

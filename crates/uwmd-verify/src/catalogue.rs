@@ -3,7 +3,7 @@
 use uwmd_parse::Rule;
 
 use crate::{
-    assembly, capital_stack, cash_flows, classes, funding, lease_up, metrics, reading, receipt,
+    assembly, capital_stack, cash_flows, classes, funding, integrity, lease_up, metrics, reading, receipt,
     reserves, validation, waterfall,
 };
 
@@ -13,6 +13,7 @@ const RULES: &[&[Rule]] = &[
     cash_flows::RULES,
     classes::RULES,
     funding::RULES,
+    integrity::RULES,
     lease_up::RULES,
     metrics::RULES,
     reading::RULES,
