@@ -118,14 +118,10 @@ pub(super) fn follow<'a>(
         const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
         Expect::Integer(0).holds(index) && index.as_f64() <= Some(MAX_SAFE_INTEGER)
     });
-    const DIGEST: Expect = Expect::That("`sha256:` and 64 lower-case hexadecimal digits", |v| {
-        let hex = v.as_str().and_then(|text| text.strip_prefix("sha256:")).unwrap_or_default();
-        hex.len() == 64 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
-    });
     let mut admit = Admit::new(HDG_08, findings);
     let variant = admit.required(reference, "variant", Expect::NonEmptyText);
     let index = admit.required(reference, "row_index", INDEX);
-    let digest = admit.required(reference, "binding_digest", DIGEST);
+    let digest = admit.required(reference, "binding_digest", Expect::DIGEST);
     let (Some(at), Some(variant)) = (variant, variant.and_then(Value::as_str)) else {
         return Trail::default();
     };

@@ -2,7 +2,7 @@
 
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::{Group, INSIDE_0_AND_1, day};
+use super::stated::{Group, day};
 use crate::admit::{Admit, Expect};
 
 pub(super) const RULES: &[Rule] = &[HDG_01, HDG_02, HDG_03, HDG_06];
@@ -31,7 +31,7 @@ const HDG_01: Rule = Rule::error("HDG-01", "Format 4.7")
 pub(super) fn check(loan: Value<'_>, findings: &mut Vec<Finding>) {
     let mut admit = Admit::new(HDG_01, findings);
     let Some(hedge) = admit.nullable(loan, "rate_hedge", Expect::Object) else { return };
-    admit.required(hedge, "strike_rate", INSIDE_0_AND_1);
+    admit.required(hedge, "strike_rate", Expect::OPEN_FRACTION);
     admit.nullable(hedge, "premium", Expect::NonNegative);
     instrument(hedge, findings);
     loan_floats(loan, findings);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::{ABOVE_0_UP_TO_1, Day, INSIDE_0_AND_1, amount, day};
+use super::stated::{ABOVE_0_UP_TO_1, Day, amount, day};
 use crate::admit::{Admit, Expect};
 
 pub(super) const RULES: &[Rule] =
@@ -197,9 +197,9 @@ fn co_tenancy_trigger(details: Value<'_>, findings: &mut Vec<Finding>) {
         admit.required(details, "named_cotenants", NAMES);
     }
     if matches!(trigger, Some("occupancy_threshold" | "both")) {
-        admit.required(details, "occupancy_threshold", INSIDE_0_AND_1);
+        admit.required(details, "occupancy_threshold", Expect::OPEN_FRACTION);
     } else {
-        admit.nullable(details, "occupancy_threshold", INSIDE_0_AND_1);
+        admit.nullable(details, "occupancy_threshold", Expect::OPEN_FRACTION);
     }
     admit.nullable(details, "cure_period_months", Expect::Integer(0));
 }

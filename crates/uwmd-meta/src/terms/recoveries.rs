@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
-use super::stated::{ABOVE_0_UP_TO_1, INSIDE_0_AND_1, day};
+use super::stated::{ABOVE_0_UP_TO_1, day};
 use super::tenants;
 use crate::admit::{Admit, Expect};
 
@@ -44,7 +44,7 @@ fn fractions(terms: Value<'_>, findings: &mut Vec<Finding>) {
     let mut admit = Admit::new(REC_01, findings);
     admit.nullable(terms, "pro_rata_share", ABOVE_0_UP_TO_1);
     if let Some(cap) = terms.get("cap") {
-        admit.nullable(cap, "pct", INSIDE_0_AND_1);
+        admit.nullable(cap, "pct", Expect::OPEN_FRACTION);
     }
 }
 

@@ -20,10 +20,6 @@ const REC_11: Rule = Rule::error("REC-11", "Format 4.3")
 /// The members of a closed object, in the order of the pass; `None` where another code owns one.
 type Members = [(&'static str, Option<Expect>)];
 
-const BELOW_1: Expect = Expect::That("a fraction of 0 or more and below 1 (5% is 0.05)", |v| {
-    v.as_f64().is_some_and(|n| (0.0..1.0).contains(&n))
-});
-
 const TERMS: &Members = &[
     ("method", None),
     ("pro_rata_share", None),
@@ -31,7 +27,7 @@ const TERMS: &Members = &[
     ("base_year", Some(WHOLE)),
     ("expense_stop_per_sqft", Some(Expect::NonNegative)),
     ("fixed_recovery_annual", Some(Expect::NonNegative)),
-    ("admin_fee_pct", Some(BELOW_1)),
+    ("admin_fee_pct", Some(Expect::BELOW_ONE)),
     ("gross_up_pct", Some(ABOVE_0_UP_TO_1)),
     ("recoverable_pool", None),
     ("cap", None),

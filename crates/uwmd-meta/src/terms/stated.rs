@@ -12,10 +12,6 @@ pub(super) const CENTS: i32 = 2;
 
 pub(super) const WHOLE: Expect =
     Expect::That("a whole number", |v| v.as_f64().is_some_and(|n| n.fract() == 0.0));
-pub(super) const INSIDE_0_AND_1: Expect =
-    Expect::That("a fraction above 0 and below 1 (5% is 0.05)", |v| {
-        v.as_f64().is_some_and(|n| n > 0.0 && n < 1.0)
-    });
 pub(super) const ABOVE_0_UP_TO_1: Expect =
     Expect::That("a fraction above 0 and at most 1 (5% is 0.05)", |v| {
         v.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0)

@@ -104,7 +104,7 @@ fn is_caught(pointer: &str, value: Json) -> bool {
     let mut places = found.iter().flat_map(|finding| {
         finding.location().into_iter().chain(finding.related().iter().map(|r| r.location()))
     });
-    places.any(|place| place.line() as usize == shown)
+    places.any(|place| place.line() == shown)
 }
 
 #[test]
