@@ -68,20 +68,21 @@ impl Failure {
         struct Refusal<'a> {
             error: &'a ProtocolError,
         }
+        let printed = match &self {
+            Self::Refused(error) => output::json(&Refusal { error }),
+            _ => Ok(()),
+        };
+        let (reason, exit) = printed.err().unwrap_or(self).into_parts();
+        output::complain(&reason);
+        exit
+    }
+
+    /// The reason in words, and the exit code.
+    pub(crate) fn into_parts(self) -> (String, Exit) {
         match self {
-            Self::Refused(error) => {
-                output::complain(&error.to_string());
-                output::json(&Refusal { error: &error })
-                    .map_or_else(Self::report, |()| Exit::Failed)
-            }
-            Self::Declined(reason) => {
-                output::complain(&reason);
-                Exit::Failed
-            }
-            Self::Trouble(reason) => {
-                output::complain(&reason);
-                Exit::Trouble
-            }
+            Self::Refused(error) => (error.to_string(), Exit::Failed),
+            Self::Declined(reason) => (reason, Exit::Failed),
+            Self::Trouble(reason) => (reason, Exit::Trouble),
         }
     }
 }

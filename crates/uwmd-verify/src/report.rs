@@ -1,7 +1,9 @@
 //! The one call that runs every check, and what it returns.
 
+use std::collections::BTreeMap;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use uwmd_parse::{Document, Finding, ParseError, ReadOptions, Verdict};
+use uwmd_parse::{Document, FORMAT_VERSION, Finding, ParseError, ReadOptions, Verdict};
 
 use crate::integrity::{self, Integrity};
 use crate::validation::{self, Validation};
@@ -112,6 +114,15 @@ impl Serialize for Report {
         map.serialize_entry("findings", &self.findings().collect::<Vec<_>>())?;
         map.serialize_entry("checks", &self.checks)?;
         map.serialize_entry("integrity", &self.integrity)?;
+        map.serialize_entry("conforms", &self.verdict_on(Area::Standard))?;
+        map.serialize_entry("foots", &self.verdict_on(Area::Audit))?;
+        if let Some(validation) = &self.validation {
+            let coverage = validation.coverage().iter().map(|check| (check.code(), check));
+            map.serialize_entry("rule_set", FORMAT_VERSION)?;
+            map.serialize_entry("deal_flags", validation.deal_flags())?;
+            map.serialize_entry("coverage", &coverage.collect::<BTreeMap<_, _>>())?;
+            map.serialize_entry("stage_readiness", validation.readiness())?;
+        }
         map.end()
     }
 }

@@ -52,9 +52,21 @@ struct Line<'a> {
     report: &'a Report,
 }
 
+/// The line for a file that was never checked.
+#[derive(Serialize)]
+struct Unchecked<'a> {
+    file: &'a str,
+    ok: bool,
+    verdict: Verdict,
+    findings: [(); 0],
+    integrity: (),
+    error: &'a str,
+}
+
 impl Verify {
     pub(crate) fn run(self) -> Outcome {
-        let exits = self.paths.iter().map(|path| self.one(path).unwrap_or_else(Failure::report));
+        let exits =
+            self.paths.iter().map(|path| self.one(path).unwrap_or_else(|f| self.abandon(path, f)));
         Ok(exits.max().unwrap_or(Exit::Success))
     }
 
@@ -72,8 +84,28 @@ impl Verify {
             output::json_line(&Line { file: &file, ok: exit == Exit::Success, report: &report })?;
         } else {
             output::text(&text::report(&file, &report, self.verbose))?;
+            if exit == Exit::Success && report.verdict() != Verdict::Verified {
+                output::text("To the standard this is no error, so --integrity exits 0.\n")?;
+            }
+            if self.paths.len() > 1 {
+                output::text("\n")?;
+            }
         }
         Ok(exit)
+    }
+
+    /// Says why `path` was not checked, and lets the other files go on.
+    fn abandon(&self, path: &Path, failure: Failure) -> Exit {
+        let (reason, exit) = failure.into_parts();
+        output::complain(&reason);
+        let file = &path.to_string_lossy();
+        let verdict = Verdict::Unverifiable;
+        let line =
+            Unchecked { file, ok: false, verdict, findings: [], integrity: (), error: &reason };
+        match self.json.then(|| output::json_line(&line)) {
+            Some(Err(failure)) => failure.report(),
+            _ => exit,
+        }
     }
 
     fn options(&self, path: &Path) -> Result<Options, Failure> {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use uwmd_parse::{Figure, Severity, Verdict};
+use uwmd_verify::validation::{Band, Validation};
 use uwmd_verify::{Area, Check, Report};
 
 use super::{BAD, DOUBT, FAINT, GOOD, Plain, STRONG, findings};
@@ -16,13 +17,15 @@ pub(crate) fn report(file: &str, report: &Report, verbose: bool) -> String {
     let done = with(|verdict| matches!(verdict, Some(Verdict::Verified | Verdict::Failed)));
     let mut undone = with(|verdict| verdict == Some(Verdict::Unverifiable));
     let mut idle = with(|verdict| verdict.is_none());
-    if verbose || idle.len() <= 3 {
-        undone.append(&mut idle);
-    }
+    // Most deals leave several cross-checks without figures, and that is rarely news.
+    let is_routine = |check: &Check| check.area() == Area::Standard;
+    let folds = !verbose && idle.iter().filter(|check| is_routine(check)).count() > 2;
+    undone.extend(idle.extract_if(.., |check| !folds || !is_routine(check)));
     let names = done.iter().chain(&undone).map(|check| check.name().chars().count());
     let width = names.max().unwrap_or(0).min(34);
 
     let mut text = findings(report.findings(), verbose);
+    text += &deal_flags(report);
     text += &list("Checked", &done, width, "");
     text += &list("Not checked", &undone, width, &folded(&idle));
     text + &verdict(file, report, verbose)
@@ -54,10 +57,31 @@ fn folded(idle: &[&Check]) -> String {
     if idle.is_empty() {
         return String::new();
     }
-    format!(
-        "  {FAINT}-{FAINT:#} {} checks had nothing to work on (--verbose says which, and why)\n",
-        idle.len()
-    )
+    let names = idle.iter().map(|check| {
+        let code = check.name().strip_suffix(')').and_then(|name| name.rsplit_once('('));
+        Plain(code.map_or(check.name(), |(_, code)| code)).to_string()
+    });
+    let names = names.collect::<Vec<_>>().join(", ");
+    format!("  {FAINT}-{FAINT:#} the deal gives nothing to compare for {names} (see --verbose)\n")
+}
+
+/// Figures outside the usual range. They describe the deal, not the file, and fail nothing.
+fn deal_flags(report: &Report) -> String {
+    let flags = report.validation().map_or(&[][..], Validation::deal_flags);
+    if flags.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("{STRONG}Deal flags{STRONG:#} (about the deal, not the file)\n");
+    // A figure that is stated in two places is flagged in both.
+    for same in flags.chunk_by(|a, b| a.message() == b.message()) {
+        let lines: Vec<_> = same.iter().map(|flag| flag.location().line().to_string()).collect();
+        let style = if same[0].band() == Band::Error { BAD } else { DOUBT };
+        let (code, message) = (same[0].code(), Plain(same[0].message()));
+        let place = if lines.len() == 1 { "line" } else { "lines" };
+        let _ =
+            writeln!(text, "  {style}!{style:#} {code}  {message} ({place} {})", lines.join(", "));
+    }
+    text + "\n"
 }
 
 fn style_of(verdict: Verdict) -> Style {

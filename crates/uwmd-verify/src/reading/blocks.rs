@@ -108,8 +108,8 @@ fn unknown(section: Section<'_>) -> Option<Finding> {
     Some(finding.at_block(block))
 }
 
-/// The standard id that `id` is a slip of: the same but for case, punctuation, "and" or a letter
-/// or two.
+/// The standard id that `id` is a slip of: the same but for case, punctuation, "and" or one
+/// letter. Two letters already make another word: `lease_schedule`.
 fn meant(id: &str) -> Option<&'static str> {
     let letters = |id: &str| -> String {
         let id = id.to_ascii_lowercase().replace("_and_", "");
@@ -121,5 +121,5 @@ fn meant(id: &str) -> Option<&'static str> {
         (slips, standard)
     });
     let (slips, nearest) = distances.min()?;
-    (slips <= (nearest.len() / 5).min(2)).then_some(nearest)
+    (slips <= usize::from(nearest.len() > 4)).then_some(nearest)
 }
