@@ -29,12 +29,45 @@ impl Span {
 pub(crate) struct Source {
     pub(crate) name: Option<String>,
     pub(crate) text: String,
+    /// For a text that was compiled from another, the file that places point into.
+    pub(crate) origin: Option<Origin>,
     line_starts: OnceLock<Vec<u32>>,
+}
+
+/// The file that a text was compiled from, and which place in it each stretch stands for.
+pub(crate) struct Origin {
+    pub(crate) source: Arc<Source>,
+    /// In the compiled text's order; each stretch runs to the start of the next.
+    pub(crate) stretches: Vec<Stretch>,
+}
+
+pub(crate) struct Stretch {
+    pub(crate) start: usize,
+    pub(crate) stands_for: Span,
+    /// The stretch is a copy, so a part of it stands for the same part of the original.
+    pub(crate) is_copy: bool,
+}
+
+impl Origin {
+    fn locate(&self, range: Range<usize>) -> Location {
+        let before = self.stretches.partition_point(|stretch| stretch.start <= range.start);
+        let place = self.stretches[..before].last().map_or(0..0, |stretch| {
+            let whole = stretch.stands_for.range();
+            let shift = |offset: usize| (whole.start + offset - stretch.start).min(whole.end);
+            if stretch.is_copy { shift(range.start)..shift(range.end) } else { whole }
+        });
+        self.source.locate(place)
+    }
 }
 
 impl Source {
     pub(crate) fn new(name: Option<String>, text: String) -> Arc<Self> {
-        Arc::new(Self { name, text, line_starts: OnceLock::new() })
+        Arc::new(Self { name, text, origin: None, line_starts: OnceLock::new() })
+    }
+
+    /// A text that no person wrote. It has no name, and its places are those of its origin.
+    pub(crate) fn compiled(text: String, origin: Origin) -> Arc<Self> {
+        Arc::new(Self { name: None, text, origin: Some(origin), line_starts: OnceLock::new() })
     }
 
     /// The offset of the first character after any byte-order mark.
@@ -43,7 +76,10 @@ impl Source {
     }
 
     pub(crate) fn locate(self: &Arc<Self>, range: Range<usize>) -> Location {
-        Location { source: Arc::clone(self), span: Span::new(range) }
+        match &self.origin {
+            Some(origin) => origin.locate(range),
+            None => Location { source: Arc::clone(self), span: Span::new(range) },
+        }
     }
 
     /// The zero-based number of the line that holds `offset`, and where that line starts.

@@ -1,0 +1,136 @@
+//! The `deal-summary-v1` bridge (Lite 8): where each field goes in a full deal.
+
+use std::collections::BTreeMap;
+
+use super::field::Field;
+use crate::{Finding, Rule, STANDARD_SECTIONS, SectionKind, Value};
+
+pub(super) const IDENTITY: Rule = Rule::error("LITE_COMPILE_FRONTMATTER_REQUIRED", "Lite 8")
+    .checks("A Lite summary states `deal_id`, `deal_name` and `created`, each as text.")
+    .why("A deal without them cannot be filed or dated, and no reader may invent them.")
+    .mend("Add the entry to the frontmatter, in quotes if it looks like a number.");
+pub(super) const PERIOD: Rule = Rule::error("LITE_COMPILE_PERIOD_UNSUPPORTED", "Lite 8")
+    .checks("No field of a Lite summary is tied to a period.")
+    .why("One year's figure would otherwise be taken for the underwritten one.")
+    .mend("Remove `period=` if this is the underwritten figure; a schedule needs a full deal.");
+pub(super) const SCENARIO: Rule = Rule::error("LITE_COMPILE_SCENARIO_UNSUPPORTED", "Lite 8")
+    .checks("Every field of a Lite summary belongs to the base scenario.")
+    .why("An upside figure would otherwise be taken for the base case.")
+    .mend("Remove the anchor from this line; other scenarios need a full deal.");
+pub(super) const UNKNOWN: Rule = Rule::error("LITE_COMPILE_FIELD_UNKNOWN", "Lite 8")
+    .checks("Each anchor names a Lite field, or a field under a standard section.")
+    .why("A figure under a misspelt path would be left out of every check.")
+    .mend("Use a path such as `debt.loan_amount`, or `section.field` of a standard section.");
+pub(super) const UNIT: Rule = Rule::error("LITE_COMPILE_UNIT_MISMATCH", "Lite 8")
+    .checks("Lite's dollar fields are written in dollars, and its rates as percentages.")
+    .why("A bare `6.25` might be a rate of 625%, and `12.5` might be millions.")
+    .mend("Write an amount in full, as `$12,500,000`, and a rate as `6.25%`.");
+pub(super) const CONFLICT: Rule = Rule::error("LITE_COMPILE_TARGET_CONFLICT", "Lite 8")
+    .checks("No two lines of a Lite summary fill the same field of the deal.")
+    .why("One of the two figures would overwrite the other unseen.")
+    .mend("Keep the anchor on one of the two lines.");
+
+/// The Lite paths that have another name in a full deal, or a unit that they must have. The size
+/// fields of the bridge's table have neither, so they need no row.
+const CATALOGUE: [(&str, &str, &str); 6] = [
+    ("acquisition.purchase_price", "valuation.purchase_price", "USD"),
+    ("valuation.going_in_cap_rate", "valuation.going_in_cap_rate", "fraction"),
+    ("noi.net_operating_income", "noi_model.net_operating_income", "USD"),
+    ("debt.loan_amount", "debt_structure.loan_amount", "USD"),
+    ("debt.interest_rate", "debt_structure.interest_rate", "fraction"),
+    ("debt.annual_debt_service", "debt_structure.annual_debt_service", "USD"),
+];
+
+/// Far more steps than any field of the standard has. It bounds the recursion over [`Slot`]s.
+const MOST_STEPS: usize = 32;
+
+/// A section or member of the full deal.
+pub(super) struct Slot<'a> {
+    /// The field that fills it, or else the first one below it.
+    pub(super) field: &'a Field,
+    /// Empty for a slot that holds the field's value.
+    pub(super) members: Members<'a>,
+}
+
+pub(super) type Members<'a> = BTreeMap<&'a str, Slot<'a>>;
+
+/// The deal's sections, or everything that keeps the summary from being a deal.
+pub(super) fn place<'a>(
+    frontmatter: Value<'_>,
+    fields: &'a [Field],
+) -> Result<Members<'a>, Vec<Finding>> {
+    let mut faults: Vec<_> = ["deal_id", "deal_name", "created"]
+        .into_iter()
+        .filter_map(|key| check_identity(frontmatter, key))
+        .collect();
+    let mut sections = Members::new();
+    for field in fields {
+        let placed = target(field).and_then(|target| insert(&mut sections, target, field));
+        faults.extend(placed.err().map(|fault| *fault));
+    }
+    if faults.is_empty() { Ok(sections) } else { Err(faults) }
+}
+
+fn check_identity(frontmatter: Value<'_>, key: &str) -> Option<Finding> {
+    let message = match frontmatter.stated(key).map(|value| (value, value.as_str())) {
+        Some((_, Some(text))) if !text.trim().is_empty() => return None,
+        Some((value, None)) => format!("`{key}` is {}, not text", value.kind()),
+        _ => format!("the frontmatter states no `{key}`"),
+    };
+    Some(IDENTITY.finding(message).at_member(frontmatter, key))
+}
+
+/// The field's path in the full deal.
+fn target(field: &Field) -> Result<&str, Box<Finding>> {
+    let path = field.path.as_str();
+    let refuse =
+        |rule: Rule, message| Err(rule.finding(message).with_location(field.anchor.clone()).into());
+    if let Some(period) = &field.period {
+        return refuse(PERIOD, format!("`{path}` is stated for the period {period}"));
+    }
+    if let Some(scenario) = field.scenario.as_ref().filter(|scenario| *scenario != "base") {
+        return refuse(SCENARIO, format!("`{path}` is stated for the scenario `{scenario}`"));
+    }
+    match CATALOGUE.iter().find(|(alias, ..)| *alias == path) {
+        Some(&(_, target, unit)) if field.unit.as_deref() == Some(unit) => Ok(target),
+        Some(&(.., unit)) => {
+            let stated =
+                field.unit.as_ref().map_or("has no unit".to_owned(), |u| format!("is in `{u}`"));
+            let message = format!("`{path}` takes `{unit}`, but {} {stated}", field.display.text());
+            Err(UNIT.finding(message).with_location(field.display.clone()).into())
+        }
+        None if is_direct(path) => Ok(path),
+        None => refuse(UNKNOWN, format!("`{path}` is not a field that a Lite summary can state")),
+    }
+}
+
+/// A field under a standard section. The bridge alone writes `_meta`.
+fn is_direct(path: &str) -> bool {
+    let steps: Vec<_> = path.split('.').collect();
+    matches!(steps[..], [section, member, ..] if STANDARD_SECTIONS.contains(&section)
+        && SectionKind::of(section) == SectionKind::Ordinary
+        && member != "_meta")
+        && steps.len() <= MOST_STEPS
+        && !steps.contains(&"")
+}
+
+fn insert<'a>(
+    sections: &mut Members<'a>,
+    target: &'a str,
+    field: &'a Field,
+) -> Result<(), Box<Finding>> {
+    let mut members = sections;
+    let mut steps = target.split('.').peekable();
+    while let Some(step) = steps.next() {
+        let is_taken = |slot: &&Slot<'_>| slot.members.is_empty() || steps.peek().is_none();
+        if let Some(Slot { field: earlier, .. }) = members.get(step).filter(is_taken) {
+            let message =
+                format!("`{}` and `{}` fill the same place in the deal", field.path, earlier.path);
+            let fault = CONFLICT.finding(message).with_location(field.anchor.clone());
+            return Err(fault.with_related(earlier.anchor.clone(), "the earlier field").into());
+        }
+        members =
+            &mut members.entry(step).or_insert(Slot { field, members: Members::new() }).members;
+    }
+    Ok(())
+}
