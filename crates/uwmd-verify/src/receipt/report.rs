@@ -1,0 +1,89 @@
+//! Receipts and roll-ups as checks of [`verify`](crate::verify).
+
+use std::sync::Arc;
+
+use uwmd_integrity::Digest;
+use uwmd_parse::{Document, Verdict};
+
+use super::{ASSURANCE, Receipt, Verifier, rollup};
+use crate::cash_flows::claims;
+use crate::{Area, Check, Options, count};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Settings {
+    receipt: Option<Receipt>,
+    members: Vec<(Receipt, Arc<Document>)>,
+    verifier: Verifier,
+}
+
+impl Options {
+    /// Also verifies this receipt for the deal, with the built-in packs and these options' keys.
+    pub fn with_receipt(mut self, receipt: Receipt) -> Self {
+        self.receipt.receipt = Some(receipt);
+        self
+    }
+
+    /// Holds an outside document that a receipt may rest on (Receipt 10).
+    pub fn with_receipt_input(mut self, document_id: impl Into<String>, digest: Digest) -> Self {
+        self.receipt.verifier = self.receipt.verifier.with_input(document_id, digest);
+        self
+    }
+
+    /// Holds a deal, with its receipt, that a roll-up may name as a member (Receipt 11). It is
+    /// known by its `document_id`, or else its `deal_id`.
+    pub fn with_member(mut self, receipt: Receipt, deal: Document) -> Self {
+        self.receipt.members.push((receipt, Arc::new(deal)));
+        self
+    }
+}
+
+pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>) {
+    let Settings { receipt, members, verifier } = &options.receipt;
+    let verifier = || {
+        let keys = options.integrity.keys.clone();
+        keys.into_iter().fold(verifier.clone().with_builtin_packs(), Verifier::with_keys)
+    };
+    checks.extend(receipt.as_ref().map(|receipt| check_receipt(receipt, deal, &verifier())));
+    for block in deal.current(rollup::SECTION) {
+        let members = members.iter().map(|(receipt, deal)| (receipt, &**deal));
+        let findings = rollup::check(block, members, &verifier());
+        let verdict = claims::verdict(&findings);
+        let detail = match verdict {
+            Verdict::Verified => {
+                "the aggregates follow from the members named, whose receipts hold"
+            }
+            Verdict::Unverifiable => "not every member could be checked",
+            Verdict::Failed => "an aggregate or a member's receipt is wrong",
+        };
+        let name = claims::check_name("roll-up", block);
+        checks.push(Check::new(Area::Standard, name, verdict, detail).with_findings(findings));
+    }
+}
+
+fn check_receipt(receipt: &Receipt, deal: &Document, verifier: &Verifier) -> Check {
+    let verification = verifier.verify(receipt, deal);
+    let (verdict, mut facts) = (verification.verdict(), Vec::new());
+    let detail = match verdict {
+        Verdict::Verified => {
+            let outputs = verification.recomputed.as_deref().unwrap_or_default();
+            let computed = outputs.iter().filter(|output| output.computed).count();
+            facts.push(match verification.signer() {
+                Some(kid) => format!("signed by key `{kid}`"),
+                None => "not signed: anyone could have issued it".to_owned(),
+            });
+            facts.push(ASSURANCE.to_owned());
+            let results = count(outputs.len(), "result");
+            match outputs.len() - computed {
+                0 => format!("the deal is unchanged; {results} recomputed"),
+                empty => {
+                    format!("the deal is unchanged; {results} recomputed, {empty} without inputs")
+                }
+            }
+        }
+        Verdict::Unverifiable => "the receipt could not be checked in full".to_owned(),
+        Verdict::Failed => "the receipt does not hold for this deal".to_owned(),
+    };
+    Check::new(Area::Standard, "receipt", verdict, detail)
+        .with_findings(verification.findings())
+        .with_facts(facts)
+}
