@@ -125,7 +125,8 @@ struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     fn engine(&self) -> Engine<'a> {
-        self.options.receipt_engine.as_deref().zip(self.options.receipt_engine_version.as_deref())
+        let Options { receipt_engine: name, receipt_engine_version: version, .. } = self.options;
+        name.as_deref().zip(version.as_deref()).or(self.claims.own_engine())
     }
 
     fn run(&self, case: &Case) -> (Outcome, Option<Response>) {

@@ -27,6 +27,27 @@ const NUMBERED: [(&str, &str, &str); 4] = [
     ("4", "agent", "agent"),
 ];
 
+/// The `id` in uwmd's own manifest.
+const OUR_ID: &str = "uwmd-rs";
+
+/// The subcommands of Protocol II.6a.1. `verify` is the standard's only with `--integrity`.
+const PROTOCOL_COMMANDS: [&str; 14] = [
+    "parse",
+    "validate",
+    "render",
+    "edit",
+    "calc",
+    "verify-metrics",
+    "verify-cash-flows",
+    "verify-property-cash-flows",
+    "verify-waterfall",
+    "verify-capital-stack",
+    "verify-lease-up",
+    "verify-receipt",
+    "verify-reserve-accounts",
+    "verify-reserve-draws",
+];
+
 #[derive(Args)]
 pub(crate) struct Selection {
     /// Run only the cases whose id contains one of these
@@ -100,6 +121,8 @@ fn is_in_tier(case: &Case, tier: &str) -> bool {
 /// What an implementation's `manifest` says that it does.
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct Claims {
+    id: Option<String>,
+    version: Option<String>,
     #[serde(default)]
     pub(crate) capabilities: Vec<String>,
     #[serde(default)]
@@ -107,8 +130,17 @@ pub(crate) struct Claims {
 }
 
 impl Claims {
+    /// The engine that uwmd names in its receipts, if this is uwmd.
+    pub(crate) fn own_engine(&self) -> Option<(&str, &str)> {
+        Some("uwmd").filter(|_| self.id.as_deref() == Some(OUR_ID)).zip(self.version.as_deref())
+    }
+
     /// Why the case does not apply. Declaring nothing claims everything (Protocol II.6a.5).
     pub(crate) fn excuse(&self, case: &Case) -> Option<String> {
+        let is_another = self.id.as_ref().is_some_and(|id| id != OUR_ID);
+        if is_another && case.is_ours() && !keeps_to_the_protocol(case) {
+            return Some("needs a command or flag that only uwmd has".to_owned());
+        }
         if self.capabilities.is_empty() {
             return None;
         }
@@ -120,4 +152,18 @@ impl Claims {
             required.filter(|flag| !self.capabilities.iter().any(|held| held == flag)).collect();
         (!missing.is_empty()).then(|| format!("not claimed: {}", missing.join(", ")))
     }
+}
+
+fn keeps_to_the_protocol(case: &Case) -> bool {
+    let flags = case.args.iter().filter_map(|arg| arg.strip_prefix("--")?.split('=').next());
+    let known: &[&str] = match case.command.as_str() {
+        "verify" if flags.clone().any(|flag| flag == "integrity") => {
+            &["json", "integrity", "signing", "keystore", "document-signature"]
+        }
+        command if PROTOCOL_COMMANDS.contains(&command) => {
+            &["json", "variant", "inputs", "format", "institution"]
+        }
+        _ => return false,
+    };
+    flags.into_iter().all(|flag| known.contains(&flag))
 }
