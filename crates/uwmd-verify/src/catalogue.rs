@@ -2,7 +2,7 @@
 
 use uwmd_parse::Rule;
 
-use crate::{
+use crate::{pro_forma, modules, 
     assembly, capital_stack, cash_flows, classes, funding, integrity, lease_up, metrics, reading, receipt,
     reserves, validation, waterfall,
 };
@@ -16,6 +16,8 @@ const RULES: &[&[Rule]] = &[
     integrity::RULES,
     lease_up::RULES,
     metrics::RULES,
+    modules::RULES,
+    pro_forma::RULES,
     reading::RULES,
     receipt::RULES,
     reserves::RULES,

@@ -12,6 +12,8 @@ pub mod funding;
 pub mod integrity;
 pub mod lease_up;
 pub mod metrics;
+pub mod modules;
+pub mod pro_forma;
 mod options;
 pub mod protocol;
 mod reading;

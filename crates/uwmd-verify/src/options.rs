@@ -1,6 +1,6 @@
 //! What the caller brings to a verification.
 
-use crate::{Area, integrity, receipt, validation};
+use crate::{modules, Area, integrity, receipt, validation};
 
 /// What a verification needs besides the deal. Nothing is read from a clock, a disk or the
 /// environment: the time, the keys and the lender's limits all come through here.
@@ -10,6 +10,7 @@ pub struct Options {
     scope: Scope,
     pub(crate) validation: validation::Settings,
     pub(crate) integrity: integrity::Settings,
+    pub(crate) modules: modules::Settings,
     pub(crate) receipt: receipt::Settings,
 }
 

@@ -7,8 +7,7 @@ use uwmd_parse::{Document, FORMAT_VERSION, Finding, ParseError, ReadOptions, Ver
 
 use crate::integrity::{self, Integrity};
 use crate::validation::{self, Validation};
-use crate::{
-    Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, reading,
+use crate::{modules,     Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, reading,
     receipt, reserves, waterfall,
 };
 
@@ -23,6 +22,8 @@ const RECOMPUTATIONS: &[Step] = &[
     lease_up::check,
     reserves::check,
     funding::check,
+    modules::check,
+    pro_forma::check,
     receipt::check,
 ];
 
