@@ -15,6 +15,7 @@
 //! ```
 
 mod day_count;
+mod declaration;
 mod discount;
 mod metric;
 mod series;
@@ -22,6 +23,7 @@ mod series;
 use uwmd_parse::Date;
 
 pub use day_count::DayCount;
+pub use declaration::Declaration;
 pub(crate) use discount::{TimedFlow, rate_of_return};
 pub use discount::{xirr, xnpv};
 pub use metric::{Metric, moic, total_net};

@@ -2,7 +2,7 @@
 
 use uwmd_parse::{Block, Finding, Rule, Value};
 
-use super::{OPEN_FRACTION, findings_of};
+use super::findings_of;
 use crate::admit::{Admit, Expect};
 
 pub(super) const RULES: &[Rule] = &[BASIS, NEEDS_PREFERRED_RETURN, CAP, TAX_RATE];
@@ -10,8 +10,10 @@ pub(super) const RULES: &[Rule] = &[BASIS, NEEDS_PREFERRED_RETURN, CAP, TAX_RATE
 const ABOVE_ONE: Expect = Expect::That("a multiple above 1", |value| value.as_f64() > Some(1.0));
 
 /// Each basis that needs a floor, the floor's name and its range.
-pub(super) const FLOORS: [(&str, &str, Expect); 2] =
-    [("lp_irr_floor", "floor_rate", OPEN_FRACTION), ("lp_em_floor", "floor_multiple", ABOVE_ONE)];
+pub(super) const FLOORS: [(&str, &str, Expect); 2] = [
+    ("lp_irr_floor", "floor_rate", Expect::OPEN_FRACTION),
+    ("lp_em_floor", "floor_multiple", ABOVE_ONE),
+];
 
 /// The findings on the clawback of one `distribution_waterfall` block: WF-10 to WF-13.
 pub fn clawback_findings(waterfall: Block<'_>) -> Vec<Finding> {
@@ -77,8 +79,5 @@ const TAX_RATE: Rule = Rule::error("WF-13", "Format 4.27")
 
 /// Format 4.27, `clawback.net_of_tax_rate`.
 fn tax_rate(clawback: Value<'_>, admit: &mut Admit<'_>) {
-    const RANGE: Expect = Expect::That("a fraction of at least 0 and below 1", |value| {
-        value.as_f64().is_some_and(|rate| (0.0..1.0).contains(&rate))
-    });
-    admit.under(TAX_RATE).nullable(clawback, "net_of_tax_rate", RANGE);
+    admit.under(TAX_RATE).nullable(clawback, "net_of_tax_rate", Expect::BELOW_ONE);
 }

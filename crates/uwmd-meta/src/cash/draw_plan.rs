@@ -6,7 +6,7 @@ use std::hash::Hash;
 use uwmd_parse::{Finding, Rule, Value, quantize};
 
 use super::findings_of;
-use super::reserves::{CURRENCY, source};
+use super::reserves::source;
 use crate::admit::{Admit, Expect};
 
 pub(super) const RULES: &[Rule] = &[SHAPE, REPEAT];
@@ -24,10 +24,6 @@ const REPEAT: Rule = Rule::error("RDB-05", "Protocol VIII.12")
     .why("An entry that is listed twice lets one invoice justify two payments.")
     .mend("Remove the repeat, adding its amount to the first entry if both are real.");
 
-const DIGEST: Expect = Expect::That("`sha256:` and 64 lower-case hexadecimal digits", |value| {
-    let digits = value.as_str().and_then(|text| text.strip_prefix("sha256:"));
-    digits.is_some_and(|d| d.len() == 64 && d.bytes().all(|b| b"0123456789abcdef".contains(&b)))
-});
 const AMOUNT: Expect = Expect::That("an amount that rounds to a cent or more", |value| {
     value.as_f64().is_some_and(|amount| quantize(amount, 2) > 0.0)
 });
@@ -43,8 +39,8 @@ const ROW_INDEX: Expect = Expect::That("a whole number from 0 to 2^53 - 1", |val
 type Members = &'static [(&'static str, Expect)];
 
 const PLAN: Members = &[
-    ("source_digest", DIGEST),
-    ("currency_code", CURRENCY),
+    ("source_digest", Expect::DIGEST),
+    ("currency_code", Expect::CURRENCY),
     ("coverage", Expect::OneOf(&["declared_complete"])),
     ("selected_draws", Expect::NonEmptyList),
     ("expenditures", Expect::NonEmptyList),
@@ -61,7 +57,7 @@ const EXPENDITURE: Members = &[
     ("ref", Expect::Object),
     ("category", Expect::OneOf(&["ti_lc", "other_capex", "operating_expenses"])),
     ("gross", Expect::That("true", |value| value.as_bool() == Some(true))),
-    ("currency_code", CURRENCY),
+    ("currency_code", Expect::CURRENCY),
     ("funded_amount", AMOUNT),
 ];
 const SECTION: Expect = Expect::OneOf(&["cash_flow_series", "lease_up_schedule"]);

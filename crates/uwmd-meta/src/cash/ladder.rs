@@ -2,7 +2,7 @@
 
 use uwmd_parse::{Block, Figure, Finding, Rule, Value, quantize};
 
-use super::{OPEN_FRACTION, findings_of};
+use super::findings_of;
 use crate::admit::{Admit, Expect};
 
 pub(super) const RULES: &[Rule] = &[LADDER];
@@ -24,7 +24,7 @@ const RATIO_PLACES: i32 = 4;
 
 /// Each hurdle's name, its range, and the decimal places at which two of them are compared.
 const HURDLES: [(&str, Expect, i32); 2] =
-    [("until_lp_em", Expect::Positive, RATIO_PLACES), ("until_lp_irr", OPEN_FRACTION, 6)];
+    [("until_lp_em", Expect::Positive, RATIO_PLACES), ("until_lp_irr", Expect::OPEN_FRACTION, 6)];
 
 /// The WF-01 findings of one `distribution_waterfall` block.
 pub fn ladder_findings(waterfall: Block<'_>) -> Vec<Finding> {
@@ -90,13 +90,13 @@ fn position<'a>(kind: Value<'a>, furthest: &mut Option<Value<'a>>, admit: &mut A
 }
 
 fn preferred_return(tier: Value<'_>, admit: &mut Admit<'_>) {
-    admit.required(tier, "rate", OPEN_FRACTION);
+    admit.required(tier, "rate", Expect::OPEN_FRACTION);
     admit.required(tier, "accrual", Expect::OneOf(&["simple", "compound_annual"]));
 }
 
 fn catch_up(tier: Value<'_>, admit: &mut Admit<'_>) {
     let share = admit.required(tier, "gp_share", Expect::Fraction);
-    let target = admit.required(tier, "target_promote", OPEN_FRACTION);
+    let target = admit.required(tier, "target_promote", Expect::OPEN_FRACTION);
     if let Some((share, target)) = share.zip(target).filter(|(s, t)| s.as_f64() <= t.as_f64()) {
         let message = format!(
             "with {share} of the catch-up the GP never reaches {target} of the profit; \

@@ -30,7 +30,7 @@ mod series;
 mod waterfall;
 mod waterfall_claims;
 
-use uwmd_parse::{Document, Finding, Rule};
+use uwmd_parse::{Block, Document, Finding, Rule};
 
 pub use clawback::clawback_findings;
 pub use draw_plan::draw_plan_findings;
@@ -40,7 +40,8 @@ pub use series::{closed_series_findings, referenced_series, row_findings, series
 pub(crate) use waterfall_claims::admit_waterfall_claims;
 pub use waterfall_claims::stated_figure_findings;
 
-use crate::admit::{Admit, Expect};
+use crate::admit::Admit;
+use crate::blocks;
 
 pub(crate) const RULES: &[&[Rule]] = &[
     series::RULES,
@@ -52,14 +53,18 @@ pub(crate) const RULES: &[&[Rule]] = &[
     draw_plan::RULES,
 ];
 
-const OPEN_FRACTION: Expect = Expect::That("a fraction above 0 and below 1", |value| {
-    value.as_f64().is_some_and(|fraction| fraction > 0.0 && fraction < 1.0)
-});
-
 pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
-    findings.extend(deal.current(series::SECTION).flat_map(series_findings));
+    let present = |id, body| deal.current(id).filter(move |&block| is_here(block, body));
+    findings.extend(present(series::SECTION, "series").flat_map(series_findings));
     waterfall::check(deal, findings);
-    findings.extend(deal.current("reserve_accounts").flat_map(|b| reserve_findings(deal, b)));
+    findings
+        .extend(present("reserve_accounts", "accounts").flat_map(|b| reserve_findings(deal, b)));
+}
+
+/// False for a block that only lists the files that hold its `body`. Content that was not loaded
+/// is no structural fault (Protocol III.6a).
+fn is_here(block: Block<'_>, body: &str) -> bool {
+    block.content().get(body).is_some() || blocks::external(block).is_none()
 }
 
 /// The findings of `check`, which starts under `rule`.

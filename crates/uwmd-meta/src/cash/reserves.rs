@@ -45,11 +45,6 @@ const ORDER: Rule = Rule::error("RSV-05", "Format 4.28")
     .why("Overlapping or shuffled statements can count the same cash twice.")
     .mend("List periods and movements from earliest to latest, and name the preceding period.");
 
-pub(super) const CURRENCY: Expect = Expect::That("three capital letters, such as USD", |value| {
-    let is_code = |code: &str| code.len() == 3 && code.bytes().all(|b| b.is_ascii_uppercase());
-    value.as_str().is_some_and(is_code)
-});
-
 const ACCOUNT: &[&str] =
     &["account_id", "class", "purpose", "owner", "currency_code", "source", "periods"];
 const PERIOD: &[&str] = &[
@@ -115,7 +110,7 @@ fn account(account: Value<'_>, deal_currency: Option<Value<'_>>, admit: &mut Adm
     admit.under(CLASS).required(account, "class", Expect::OneOf(&["property_reserve"]));
     admit.required(account, "purpose", Expect::NonBlankText);
     admit.required(account, "owner", Expect::NonBlankText);
-    let currency = admit.required(account, "currency_code", CURRENCY);
+    let currency = admit.required(account, "currency_code", Expect::CURRENCY);
     if let Some((own, deal)) = currency.zip(deal_currency).filter(|(a, b)| a.as_str() != b.as_str())
     {
         let finding = SHAPE.finding(format!("the account is in {own}, but the deal is in {deal}"));
