@@ -1,0 +1,63 @@
+//! The complete projection, where it goes beyond what a document signature admits.
+
+use serde_json::{Value, json};
+use uwmd_integrity::{canonical_envelope, canonical_json, snapshot_digest};
+use uwmd_parse::Document;
+
+fn deal(blocks: &[(&str, &str)]) -> Document {
+    let fences =
+        blocks.iter().map(|(fence, body)| format!("```json uw:section={fence}\n{body}\n```\n"));
+    Document::parse(format!("---\nuw_version: \"3.0\"\n---\n{}", fences.collect::<String>()))
+        .unwrap()
+}
+
+fn envelope(deal: &Document) -> Value {
+    let text = canonical_envelope(deal);
+    let value = serde_json::from_str(&text).unwrap();
+    assert_eq!(canonical_json(&value).unwrap(), text);
+    value
+}
+
+#[test]
+fn every_collection_is_there_when_empty() {
+    let expected = json!({
+        "envelope_version": "2.0", "format_version": "3.0", "frontmatter": { "uw_version": "3.0" },
+        "sections": {}, "extensions": {}, "superseded": {},
+        "pipeline_log": [], "custom_calculations": [], "custom_scenarios": [],
+    });
+    assert_eq!(envelope(&deal(&[])), expected);
+}
+
+#[test]
+fn an_overwritten_block_joins_the_history_when_it_is_replaced() {
+    let deal = deal(&[
+        ("property v=1", r#"{"n":1}"#),
+        ("property superseded=true", r#"{"n":2}"#),
+        ("property", r#"{"n":3}"#),
+    ]);
+    let history = json!([
+        { "annotation": { "section": "property", "superseded": true }, "content": { "n": 2 } },
+        { "annotation": { "section": "property", "v": 1 }, "content": { "n": 1 } },
+    ]);
+    assert_eq!(envelope(&deal)["superseded"]["property"], history);
+    assert_eq!(envelope(&deal)["sections"]["property"]["content"], json!({ "n": 3 }));
+    assert_eq!(snapshot_digest(&deal).unwrap_err().code(), "INT-15");
+}
+
+#[test]
+fn extension_variants_sort_with_none_first_and_history_invents_no_entry() {
+    let envelope = envelope(&deal(&[
+        ("x_a variant=\u{ff04}", "{}"),
+        ("x_a variant=default", r#"{"_role":"primary"}"#),
+        ("x_a variant=🏢", "{}"),
+        ("x_a", "{}"),
+        ("x_b superseded=true", "{}"),
+    ]));
+    let entry = &envelope["extensions"]["x_a"];
+    let variants: Value =
+        entry["blocks"].as_array().unwrap().iter().map(|b| b["variant"].clone()).collect();
+    assert_eq!(entry["mode"], "variants");
+    assert_eq!(variants, json!([null, "default", "🏢", "\u{ff04}"]));
+    assert_eq!(envelope["extensions"].get("x_b"), None);
+    assert_eq!(envelope["superseded"]["x_b"].as_array().unwrap().len(), 1);
+}
