@@ -67,6 +67,11 @@ pub(crate) fn mismatch(stated: f64, recomputed: f64, places: i32) -> Option<Mism
     (quantize(stated, places) != recomputed).then(|| Mismatch::new(stated, recomputed))
 }
 
+/// Adds an input of the recomputation to a finding, if the deal has it.
+pub(crate) fn relate(finding: Finding, input: Option<Value<'_>>, label: &str) -> Finding {
+    input.into_iter().fold(finding, |finding, input| finding.with_related(input.location(), label))
+}
+
 /// Adds the place that `fault` points at to the finding that it causes.
 pub(crate) fn caused_by(finding: Finding, fault: &Finding) -> Finding {
     let label = format!("the fault ({})", fault.code());

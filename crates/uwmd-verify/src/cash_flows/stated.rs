@@ -4,7 +4,7 @@ use uwmd_calc::cash_flow::{Metric, Series, moic, total_net, xirr, xnpv};
 use uwmd_parse::{Block, Figure, Finding, Rule, Value};
 
 use super::NO_SERIES;
-use super::claims::{NoFigure, Outcomes, caused_by};
+use super::claims::{NoFigure, Outcomes, caused_by, relate};
 
 pub(super) const DISAGREES: Rule = Rule::error("CF-METRIC-DISAGREES", "Protocol VIII.9.4")
     .checks(
@@ -49,8 +49,7 @@ pub(super) fn judge(
     };
     let compare = |claim, recomputed, working: &dyn Fn() -> String| {
         let finding = OUTCOMES.judge(claim, &name, metric.places(), recomputed, working)?;
-        let rows = block.content().get("series")?;
-        Some(finding.with_related(rows.location(), "the flows"))
+        Some(relate(finding, block.content().get("series"), "the flows"))
     };
     let side = |sign: f64| Figure(flows.iter().map(|flow| (flow.amount() * sign).max(0.0)).sum());
     let undefined = |cause: &str| NoFigure::Undefined(cause.to_owned());
@@ -62,14 +61,21 @@ pub(super) fn judge(
             let multiple = moic(flows).ok_or_else(|| undefined("the series has no outflow"));
             compare(claim, multiple, &|| format!("{} in ÷ {} out", side(1.0), side(-1.0)))
         }
-        Metric::Xnpv => match claim.number_at("rate").zip(claim.stated("value")) {
-            Some((rate, value)) => {
-                compare(value, xnpv(rate, flows, day_count).map_err(NoFigure::Refused), &|| {
-                    format!("{} flows discounted at {}, {day_count}", flows.len(), Figure(rate))
-                })
-            }
-            None => Some(OUTCOMES.open(claim, &name, "it needs a numeric `rate` and a `value`")),
-        },
+        Metric::Xnpv => {
+            let rate = claim.get("rate").and_then(|place| Some((place.as_f64()?, place)));
+            let Some(((rate, place), value)) = rate.zip(claim.stated("value")) else {
+                return Some(OUTCOMES.open(
+                    claim,
+                    &name,
+                    "it needs a numeric `rate` and a `value`",
+                ));
+            };
+            let present_value = xnpv(rate, flows, day_count).map_err(NoFigure::Refused);
+            let finding = compare(value, present_value, &|| {
+                format!("{} flows discounted at {}, {day_count}", flows.len(), Figure(rate))
+            })?;
+            Some(finding.with_related(place.location(), "the discount rate"))
+        }
         Metric::Xirr => compare(claim, xirr(flows, day_count).map_err(NoFigure::Refused), &|| {
             format!("the rate at which the {} flows are worth zero, {day_count}", flows.len())
         }),

@@ -32,7 +32,7 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
             _ if result.malformed.is_empty() => {
                 (Verdict::Unverifiable, "a balance overflows".into())
             }
-            _ => (Verdict::Unverifiable, "the accounts are malformed, so no sum was done".into()),
+            _ => (Verdict::Unverifiable, "the accounts cannot be read, so no sum was done".into()),
         };
         // An overflow leaves a claim open; a disagreement beside it still fails the check.
         let findings = result.balances.faults.into_iter().map(|(finding, _)| {

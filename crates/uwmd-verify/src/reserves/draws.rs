@@ -81,7 +81,8 @@ impl<'a> DrawsVerification<'a> {
             entries(plan, "expenditures").map(|e| end(e, sources.expenditure(e))).collect();
         self.faults = sources.faults;
         self.bind(plan, &mut draws, &mut expenditures);
-        if !self.faults.is_empty() {
+        let is_resolved = draws.iter().chain(&expenditures).all(|end| end.source.is_some());
+        if !is_resolved || !self.faults.is_empty() {
             return State::Unverifiable(Reason::InvalidSource);
         }
         let totals = draws.iter().map(draw_total).chain(expenditures.iter().map(expenditure_total));

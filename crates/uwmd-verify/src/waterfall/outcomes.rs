@@ -4,7 +4,7 @@ use uwmd_calc::cash_flow::Metric;
 use uwmd_calc::waterfall::{Account, Payment};
 
 use super::{OUTCOMES, Run, money, tier_name};
-use crate::cash_flows::claims::{CENTS, NoFigure};
+use crate::cash_flows::claims::{CENTS, NoFigure, relate};
 
 /// Compares each number in `stated_outcomes`.
 pub(super) fn compare(run: &mut Run<'_>) {
@@ -70,12 +70,8 @@ fn figure(
     let Some(claim) = claim.filter(|claim| claim.as_f64().is_some()) else { return };
     let finding = OUTCOMES.judge(claim, name, places, recompute(run), || working(run));
     let terms = if path == "clawback_amount" { "clawback" } else { "tiers" };
-    let with_terms = |finding: uwmd_parse::Finding| match content.get(terms) {
-        Some(terms) => finding.with_related(terms.location(), "the terms"),
-        None => finding,
-    };
     run.figures += 1;
-    run.findings.extend(finding.map(with_terms));
+    run.findings.extend(finding.map(|finding| relate(finding, content.get(terms), "the terms")));
 }
 
 fn clawback(run: &Run<'_>) -> Result<f64, NoFigure> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use uwmd_parse::{Figure, Finding, Rule, Value};
 
 use super::{Run, tier_name};
-use crate::cash_flows::claims::{CENTS, mismatch};
+use crate::cash_flows::claims::{CENTS, mismatch, relate};
 
 pub(super) const DISAGREES: Rule = Rule::error("WF-SCHEDULE-DISAGREES", "Protocol VIII.10")
     .checks(
@@ -71,10 +71,13 @@ pub(super) fn compare(run: &mut Run<'_>) {
                 Figure(figures.recomputed())
             ));
             let finding = place(finding, cell.entry, id, nearest).with_mismatch(figures);
-            run.findings.push(match cell.row.and_then(|row| rows.get(row)) {
-                Some(row) => finding.with_related(row.location(), "the distribution"),
-                None => finding,
-            });
+            let distribution = cell.row.and_then(|row| rows.get(row));
+            let inputs = [(tiers.get(*tier), "the tier"), (distribution, "the distribution")];
+            run.findings.push(
+                inputs.into_iter().fold(finding, |finding, (input, label)| {
+                    relate(finding, input.copied(), label)
+                }),
+            );
         }
     }
 }
