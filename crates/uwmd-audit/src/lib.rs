@@ -1,6 +1,121 @@
-//! Checks that the figures of a UW Markdown deal foot.
+//! Checks that the figures of a UW Markdown deal foot: what an analyst does with a calculator,
+//! and the standard does not.
+//!
+//! Each stated figure stands for the interval that rounds to it, and an identity holds when its
+//! two sides overlap. A figure that breaks several identities is reported once.
+//!
+//! ````
+//! use uwmd_audit::{Prior, audit};
+//! use uwmd_parse::Document;
+//!
+//! let deal = Document::parse(
+//!     r#"---
+//! uw_version: "3.0"
+//! ---
+//! ```json uw:section=debt_structure
+//! { "loan_amount": 1000000, "interest_rate": 0.06, "amortization_years": 30,
+//!   "annual_debt_service": 79146 }
+//! ```
+//! "#,
+//! )?;
+//! let result = audit(&deal, &Prior::new());
+//! let finding = result.findings().first().ok_or("it foots")?;
+//! assert_eq!(finding.code(), "AUD-07");
+//! assert_eq!(finding.mismatch().map(|sides| sides.recomputed()), Some(71946.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ````
+
+mod engine;
+mod roots;
+mod rules;
+mod scope;
+mod slips;
+
+use std::collections::BTreeMap;
+
+pub use roots::rates_of_return;
+use uwmd_parse::{Document, Finding, Rule, Severity, Span, Verdict};
+
+/// Checks that a deal foots. `prior` is what the standard's own checks have found in it.
+pub fn audit(deal: &Document, prior: &Prior) -> Audit {
+    let ledger = engine::Ledger::default();
+    slips::check(deal, &ledger);
+    rules::check(&scope::Book::new(deal, &ledger), prior);
+    engine::conclude(&ledger, deal, prior)
+}
 
 /// Every rule that this crate can report.
-pub fn rules() -> impl Iterator<Item = &'static uwmd_parse::Rule> {
-    [].iter()
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    rules::RULES.iter()
+}
+
+/// What other checks have found in the same deal.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Prior {
+    reported: BTreeMap<Span, Severity>,
+    issues: Option<Option<Severity>>,
+}
+
+impl Prior {
+    /// Nothing else has been checked.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds findings that the audit need not repeat. It leaves out one of its own at the place of
+    /// an error, or of a disagreement that is at least as severe.
+    pub fn with_findings<'f>(mut self, findings: impl IntoIterator<Item = &'f Finding>) -> Self {
+        for finding in findings {
+            let severity = finding.severity();
+            let counts = severity == Severity::Error || finding.mismatch().is_some();
+            if let Some(place) = finding.location().filter(|_| counts) {
+                let worst = self.reported.entry(place.span()).or_insert(severity);
+                *worst = severity.max(*worst);
+            }
+        }
+        self
+    }
+
+    /// Gives the issues of the standard's validation, against which a stored `validation` block is
+    /// checked.
+    pub fn with_validation<'f>(self, issues: impl IntoIterator<Item = &'f Finding>) -> Self {
+        Self { issues: Some(issues.into_iter().map(Finding::severity).max()), ..self }
+    }
+
+    fn reports(&self, place: Span) -> Option<Severity> {
+        self.reported.get(&place).copied()
+    }
+}
+
+/// What [`audit`] found.
+#[derive(Debug, Clone, PartialEq)]
+#[must_use]
+pub struct Audit {
+    findings: Vec<Finding>,
+    held: usize,
+    /// The worst of the findings that were left out because [`Prior`] has them.
+    reported_elsewhere: Option<Severity>,
+}
+
+impl Audit {
+    /// The findings, in the order of the file.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The number of identities that hold.
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
+    /// Whether the deal foots; `None` if it has nothing to foot. It can fail without a finding,
+    /// when the fault is among those of [`Prior`].
+    pub fn verdict(&self) -> Option<Verdict> {
+        match self.findings.iter().map(Finding::severity).chain(self.reported_elsewhere).max() {
+            Some(Severity::Error) => Some(Verdict::Failed),
+            None if self.held == 0 => None,
+            _ => Some(Verdict::Verified),
+        }
+    }
 }

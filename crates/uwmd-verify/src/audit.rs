@@ -1,7 +1,33 @@
 //! Does the deal foot?
 
-use uwmd_parse::Document;
+use uwmd_audit::{Prior, audit};
+use uwmd_parse::{Document, Figure, Severity, Verdict};
 
-use crate::{Check, Options};
+use crate::validation::Validation;
+use crate::{Area, Check};
 
-pub(crate) fn check(_deal: &Document, _options: &Options, _checks: &mut Vec<Check>) {}
+const NAME: &str = "arithmetic";
+
+/// Audits the deal, without repeating what `checks` have found.
+pub(crate) fn check(deal: &Document, validation: Option<&Validation>, checks: &mut Vec<Check>) {
+    let standard = checks.iter().filter(|check| check.area() == Area::Standard);
+    let mut prior = Prior::new().with_findings(standard.flat_map(Check::findings));
+    if let Some(validation) = validation {
+        prior = prior.with_validation(validation.issues());
+    }
+    let result = audit(deal, &prior);
+    let Some(verdict) = result.verdict() else {
+        checks.push(Check::skipped(Area::Audit, NAME, "no stated figure follows from others"));
+        return;
+    };
+    let mut detail = match result.held() {
+        1 => "1 identity holds".to_owned(),
+        held => format!("{} identities hold", Figure(held as f64)),
+    };
+    let has_error = result.findings().iter().any(|finding| finding.severity() == Severity::Error);
+    if verdict == Verdict::Failed && !has_error {
+        detail += "; the standard's checks report the figure that does not foot";
+    }
+    let findings = result.findings().iter().cloned();
+    checks.push(Check::new(Area::Audit, NAME, verdict, detail).with_findings(findings));
+}

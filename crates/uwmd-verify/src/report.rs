@@ -23,7 +23,7 @@ const RECOMPUTATIONS: &[Step] = &[
     reserves::check,
     funding::check,
     modules::check,
-    pro_forma::check,
+    crate::pro_forma::check,
     receipt::check,
 ];
 
@@ -41,7 +41,7 @@ pub fn verify(deal: &Document, options: &Options) -> Report {
     let integrity = integrity::check(deal, options, &mut checks);
     if options.covers(Area::Audit) {
         crate::unselected::check(deal, options, &mut checks);
-        audit::check(deal, options, &mut checks);
+        audit::check(deal, validation.as_ref(), &mut checks);
     }
     Report { checks, validation, integrity }
 }

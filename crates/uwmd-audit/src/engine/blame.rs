@@ -1,0 +1,303 @@
+//! From broken identities to findings: one for each cause.
+//!
+//! A figure is the culprit when a single other value for it mends several identities at once.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use uwmd_parse::{Document, Finding, Span, Value, quantize};
+
+use super::Ledger;
+use super::evaluate::Trial;
+use super::explain::{Broken, Explainer, Slip};
+use super::expr::{Id, Stated, Tree};
+use super::ledger::{Entries, Force, Identity};
+use crate::{Audit, Prior};
+
+/// How many of a figure's identities, and how many ways of each, are solved for its value.
+const MOST_SOLVED: usize = 4;
+
+/// A figure in a broken identity, and every identity that it is part of.
+struct Suspect<'a> {
+    figure: Stated<'a>,
+    broken: Vec<usize>,
+    held: Vec<usize>,
+    /// The figures in all of those identities: the cost of trying one value.
+    cost: usize,
+}
+
+/// Another value for a figure, and the identities that it mends.
+struct Theory<'a> {
+    figure: Stated<'a>,
+    number: f64,
+    slip: Option<Slip>,
+    mends: Vec<usize>,
+    /// What it mends, less twice what it breaks or leaves broken.
+    score: isize,
+}
+
+struct Inquiry<'e, 'a> {
+    tree: &'e Tree<'a>,
+    entries: &'e Entries<'a>,
+    explainer: Explainer<'e, 'a>,
+    prior: &'e Prior,
+    /// The broken identities that no finding accounts for yet.
+    open: BTreeSet<usize>,
+    /// The figures that a finding points at.
+    blamed: BTreeSet<Span>,
+    audit: Audit,
+}
+
+/// Turns what the rules have asserted into the audit's result.
+pub(crate) fn conclude(ledger: &Ledger<'_>, deal: &Document, prior: &Prior) -> Audit {
+    let (tree, entries) = (&*ledger.tree.borrow(), &*ledger.entries.borrow());
+    let is_broken = |&n: &usize| entries.identities[n].holds.is_none();
+    let open: BTreeSet<_> = (0..entries.identities.len()).filter(is_broken).collect();
+    let held = entries.identities.len() - open.len() + entries.true_claims;
+    let audit = Audit { findings: Vec::new(), held, reported_elsewhere: None };
+    let explainer = Explainer { tree, entries, deal };
+    let mut inquiry =
+        Inquiry { tree, entries, explainer, prior, open, blamed: BTreeSet::new(), audit };
+    let suspects = inquiry.suspects();
+    inquiry.blame_percentages(&suspects);
+    inquiry.blame_culprits(&suspects);
+    inquiry.blame_subjects();
+    inquiry.add_the_rest();
+    let start = |finding: &Finding| finding.location().map(|place| place.span());
+    inquiry.audit.findings.sort_by_key(start);
+    inquiry.audit
+}
+
+impl<'e, 'a> Inquiry<'e, 'a> {
+    fn figures(&self, identity: &Identity<'a>) -> impl Iterator<Item = Stated<'a>> {
+        let ways = self.entries.ways_of(identity).iter();
+        [identity.subject].into_iter().chain(ways.flat_map(|&(_, way)| self.tree.figures(way)))
+    }
+
+    fn suspects(&self) -> BTreeMap<Span, Suspect<'a>> {
+        let mut suspects = BTreeMap::new();
+        for figure in self.open.iter().flat_map(|&n| self.figures(&self.entries.identities[n])) {
+            let suspect = Suspect { figure, broken: Vec::new(), held: Vec::new(), cost: 0 };
+            suspects.entry(figure.value.span()).or_insert(suspect);
+        }
+        if suspects.is_empty() {
+            return suspects;
+        }
+        for (n, identity) in self.entries.identities.iter().enumerate() {
+            let figures: Vec<_> = self.figures(identity).collect();
+            for figure in &figures {
+                let Some(suspect) = suspects.get_mut(&figure.value.span()) else { continue };
+                let list = identity.holds.map_or(&mut suspect.broken, |_| &mut suspect.held);
+                if list.last() != Some(&n) {
+                    list.push(n);
+                    suspect.cost += figures.len();
+                }
+            }
+        }
+        suspects
+    }
+
+    /// Reports each percentage in a fraction's place, for everything that it breaks.
+    fn blame_percentages(&mut self, suspects: &BTreeMap<Span, Suspect<'a>>) {
+        if self.entries.percentages.is_empty() {
+            return;
+        }
+        let is_computed = |identity: &&Identity<'a>| {
+            let mut ways = self.entries.ways_of(identity).iter();
+            identity.holds.is_some() && ways.all(|&(_, way)| self.tree.stated(way).is_none())
+        };
+        let computed = self.entries.identities.iter().filter(is_computed);
+        let borne_out: BTreeSet<_> = computed.map(|it| it.subject.value.span()).collect();
+        for &(value, certain) in &self.entries.percentages {
+            if !borne_out.contains(&value.span()) {
+                let broken = suspects.get(&value.span()).map_or(&[][..], |it| &it.broken);
+                self.close(broken);
+                self.blamed.insert(value.span());
+                self.add(Explainer::percentage(value, certain || !broken.is_empty()));
+            }
+        }
+    }
+
+    fn blame_culprits(&mut self, suspects: &BTreeMap<Span, Suspect<'a>>) {
+        let mut ranked: Vec<_> = suspects.values().collect();
+        ranked.sort_by_key(|suspect| Reverse(suspect.broken.len()));
+        // Trying every row of a long list against the list's sum would take quadratic time.
+        let mut budget = 200_000 + 4 * self.tree.nodes.len();
+        let affordable = |suspect: &&Suspect<'a>| {
+            budget.checked_sub(suspect.cost).inspect(|&left| budget = left).is_some()
+        };
+        let theories = ranked.into_iter().filter(affordable).filter_map(|it| self.theory(it));
+        let mut rivals: BTreeMap<Vec<usize>, Vec<Theory<'a>>> = BTreeMap::new();
+        for theory in theories.collect::<Vec<_>>() {
+            rivals.entry(theory.mends.clone()).or_default().push(theory);
+        }
+        let mut rivals: Vec<_> = rivals.into_values().collect();
+        rivals.sort_by_key(|rivals| Reverse(rivals.iter().map(|theory| theory.score).max()));
+        rivals.iter().for_each(|rivals| self.settle(rivals));
+    }
+
+    /// The other value for a figure that explains the most, if any explains enough.
+    fn theory(&self, suspect: &Suspect<'a>) -> Option<Theory<'a>> {
+        let figure = suspect.figure;
+        let radius = figure.precision.radius(figure.written());
+        let slips = Slip::ALL.iter().filter(|slip| slip.befalls(figure)).map(|&slip| {
+            let radius = figure.precision.loose_radius(figure.number, figure.written());
+            (Some(slip), figure.number * slip.factor(), radius * slip.factor())
+        });
+        let solved = self.solutions(suspect).into_iter().map(|number| (None, number, radius));
+        let tried = solved.chain(slips).filter_map(|(slip, number, radius)| {
+            let trial = Trial { span: figure.value.span(), number, radius };
+            let holds =
+                |&n: &usize| self.entries.would_hold(self.tree, &self.entries.identities[n], trial);
+            let mends: Vec<_> = suspect.broken.iter().copied().filter(holds).collect();
+            let needed = if slip.is_some() { 1 } else { 2 };
+            if mends.len() < needed {
+                return None;
+            }
+            let breaks = suspect.held.iter().filter(|n| !holds(n)).count();
+            let is_subject = |&n: &usize| self.is_subject(n, figure.value);
+            // A wrong unit in the figure that was computed may well have been carried on.
+            let breaks = if slip.is_some() && mends.iter().any(is_subject) { 0 } else { breaks };
+            let matters = |&&n: &&usize| self.entries.identities[n].force != Force::Hint;
+            let leaves = suspect.broken.iter().filter(matters).count()
+                - mends.iter().filter(matters).count();
+            let score = mends.len() as isize - 2 * (breaks + leaves) as isize;
+            (score >= needed as isize).then_some(Theory { figure, number, slip, mends, score })
+        });
+        // Of equals the last wins, so a slip of unit is preferred to a bare number.
+        tried.max_by_key(|theory| theory.score)
+    }
+
+    /// The values of a figure at which its most precise broken identities would hold exactly.
+    fn solutions(&self, suspect: &Suspect<'a>) -> Vec<f64> {
+        if suspect.broken.len() < 2 {
+            return Vec::new();
+        }
+        let coarseness = |identity: &&Identity<'a>| {
+            let subject = identity.subject;
+            (subject.precision.radius(subject.written()) / subject.number).abs()
+        };
+        let mut broken: Vec<_> =
+            suspect.broken.iter().map(|&n| &self.entries.identities[n]).collect();
+        broken.sort_by(|a, b| coarseness(b).total_cmp(&coarseness(a)));
+        let places = suspect.figure.precision.places(suspect.figure.written());
+        let finest = &broken[broken.len().saturating_sub(MOST_SOLVED)..];
+        let pairs = finest.iter().flat_map(|identity| {
+            let ways = self.entries.ways_of(identity).iter().take(MOST_SOLVED);
+            ways.rev().map(|&(_, way)| [identity.id, way])
+        });
+        let roots = pairs.filter_map(|pair| self.solve(pair, suspect.figure));
+        roots.map(|root| quantize(root, places.min(12) as i32)).collect()
+    }
+
+    /// The value of `figure` at which two formulas are equal, by the secant method.
+    fn solve(&self, [a, b]: [Id; 2], figure: Stated<'a>) -> Option<f64> {
+        let gap = |number| {
+            let trial = Some(Trial { span: figure.value.span(), number, radius: 0.0 });
+            Some(self.tree.point(a, trial)? - self.tree.point(b, trial)?)
+        };
+        let mut last = (figure.number, gap(figure.number)?);
+        let mut next = figure.number * 1.01 + 1e-4;
+        for _ in 0..24 {
+            let here = gap(next)?;
+            let step = here * (next - last.0) / (here - last.1);
+            (last, next) = ((next, here), next - step);
+            if !step.is_finite() || step.abs() <= next.abs() * 1e-10 {
+                break;
+            }
+        }
+        next.is_finite().then_some(next)
+    }
+
+    fn is_subject(&self, identity: usize, value: Value<'a>) -> bool {
+        self.entries.identities[identity].subject.value.span() == value.span()
+    }
+
+    /// Reports as one finding the identities that each of `rivals` would mend.
+    fn settle(&mut self, rivals: &[Theory<'a>]) {
+        let Some(first) = rivals.first() else { return };
+        let mends: Vec<_> = first.mends.iter().copied().filter(|n| self.open.contains(n)).collect();
+        let standing = |theory: &Theory<'a>| {
+            let value = theory.figure.value;
+            let is_subject = mends.iter().any(|&n| self.is_subject(n, value));
+            (theory.score, self.prior.reports(value.span()), theory.slip.is_some(), is_subject)
+        };
+        let best = rivals.iter().map(standing).max();
+        let leaders: Vec<_> =
+            rivals.iter().filter(|theory| Some(standing(theory)) == best).collect();
+        let culprit = leaders.first().filter(|_| leaders.len() == 1);
+        let slip = culprit.and_then(|theory| theory.slip);
+        if mends.len() < 2 && slip.is_none() {
+            return;
+        }
+        let is_own = |&n: &usize| culprit.is_some_and(|it| self.is_subject(n, it.figure.value));
+        let judge = |n: &usize| self.explainer.broken(*n, slip.is_some() && is_own(n));
+        let mut broken: Vec<_> = mends.iter().filter_map(judge).collect();
+        let is_reported = |it: &Broken<'e, 'a>| {
+            let place = it.identity.subject.value.span();
+            self.prior.reports(place) >= Some(it.severity) && !is_own(&it.index)
+        };
+        broken.sort_by_key(|it| (is_reported(it), Reverse(it.severity), !is_own(&it.index)));
+        let Some(lead) = broken.first() else { return };
+        // Where the standard has pointed at the effects, the cause is still news.
+        let finding = match culprit {
+            Some(it) => self.explainer.culprit(it.figure, it.number, slip, &broken),
+            None => self.explainer.with_others(lead, &broken[1..], "is off by the same cause"),
+        };
+        self.close(&mends);
+        let figures = culprit.map(|it| it.figure).into_iter();
+        let figures = figures.chain(broken.iter().map(|it| it.identity.subject));
+        self.blamed.extend(figures.map(|figure| figure.value.span()));
+        self.add(finding);
+    }
+
+    /// Reports what is left at the figures that do not follow, a column of a table as one.
+    fn blame_subjects(&mut self) {
+        let mut columns: BTreeMap<_, Vec<Broken<'e, 'a>>> = BTreeMap::new();
+        for broken in self.open.iter().filter_map(|&n| self.explainer.broken(n, false)) {
+            let value = broken.identity.subject.value;
+            let table = value.parent().and_then(Value::parent).filter(|table| table.is_array());
+            let column = (table.unwrap_or(value).span(), value.key(), Reverse(broken.severity));
+            columns.entry(column).or_default().push(broken);
+        }
+        for mut column in columns.into_values() {
+            column.retain(|it| self.blamed.insert(it.identity.subject.value.span()));
+            if let Some((first, rest)) = column.split_first() {
+                self.add(self.explainer.with_others(first, rest, "is off too"));
+            }
+        }
+    }
+
+    fn add_the_rest(&mut self) {
+        let (entries, explainer) = (self.entries, self.explainer);
+        for claim in &entries.false_claims {
+            if !claim.rests_on.iter().any(|value| self.blamed.contains(&value.span())) {
+                self.add(claim.finding.clone());
+            }
+        }
+        for identity in entries.identities.iter().filter(|it| it.force != Force::Hint) {
+            if let Some(note) = explainer.rounded(identity)
+                && self.blamed.insert(identity.subject.value.span())
+            {
+                self.add(note);
+            }
+        }
+    }
+
+    fn close(&mut self, identities: &[usize]) {
+        for identity in identities {
+            self.open.remove(identity);
+        }
+    }
+
+    /// Adds a finding, unless the standard's checks say as much at the same place.
+    fn add(&mut self, finding: Finding) {
+        let severity = Some(finding.severity());
+        let reported = finding.location().and_then(|place| self.prior.reports(place.span()));
+        if reported >= severity {
+            self.audit.reported_elsewhere = self.audit.reported_elsewhere.max(severity);
+        } else {
+            self.audit.findings.push(finding);
+        }
+    }
+}

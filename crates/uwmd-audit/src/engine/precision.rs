@@ -1,0 +1,68 @@
+//! How closely a stated figure is known.
+
+/// What a figure is, which decides how its digits are read. Tools drop trailing zeros from
+/// fractions and people pad whole numbers with them, so the spelling alone cannot say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Precision {
+    /// Units, years, basis points of a shock: no rounding.
+    Count,
+    /// A price, a loan, a rent, an area: good to its last digit, zeros included.
+    Exact,
+    /// A computed amount: trailing zeros may be rounding, to the thousand at most.
+    Amount,
+    /// A value or a balance that people round freely: any trailing zeros may be rounding.
+    Estimate,
+    /// An assumed rate: `0.07` is 7.00%.
+    Rate,
+    /// A computed yield: `0.07` is 7.0%.
+    Yield,
+    /// A computed ratio: `0.6` is 60%.
+    Ratio,
+    /// A computed multiple or score: `2` is 2.0.
+    Multiple,
+}
+
+/// The digits that are never taken for padding: 20,000 is not what 24,000 rounds to.
+const SIGNIFICANT_DIGITS: f64 = 100.0;
+
+impl Precision {
+    /// The decimal places of a figure that is written with `written`.
+    pub(super) fn places(self, written: u32) -> u32 {
+        written.max(match self {
+            Self::Count | Self::Exact | Self::Amount | Self::Estimate => 0,
+            Self::Multiple => 1,
+            Self::Ratio => 2,
+            Self::Yield => 3,
+            Self::Rate => 4,
+        })
+    }
+
+    /// Whether this is a quotient, which an analyst wants recomputed to more places than stated.
+    pub(super) fn is_fraction(self) -> bool {
+        self.places(0) > 0
+    }
+
+    /// Half a unit of the last place.
+    pub(super) fn radius(self, written: u32) -> f64 {
+        // No binary64 figure of a deal's size has more places than this.
+        const MOST_PLACES: u32 = 18;
+        match self {
+            Self::Count if written == 0 => 0.0,
+            _ => 0.5 / 10_u64.pow(self.places(written).min(MOST_PLACES)) as f64,
+        }
+    }
+
+    /// As [`radius`](Self::radius), or half the unit that the trailing zeros suggest.
+    pub(super) fn loose_radius(self, number: f64, written: u32) -> f64 {
+        let coarsest = match self {
+            Self::Amount if written <= 1 => 1e3,
+            Self::Estimate if written <= 1 => 1e9,
+            _ => 0.0,
+        };
+        let suggests = |&unit: &f64| {
+            unit <= coarsest && number % unit == 0.0 && number.abs() >= unit * SIGNIFICANT_DIGITS
+        };
+        let units = std::iter::successors(Some(1.0), |unit| Some(unit * 10.0));
+        units.take_while(suggests).last().map_or(self.radius(written), |unit| unit / 2.0)
+    }
+}

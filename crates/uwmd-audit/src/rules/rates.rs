@@ -1,0 +1,69 @@
+//! Rates of return that the standard's solver refuses (Protocol VIII.3 and VIII.9.3).
+
+use uwmd_calc::CalcError;
+use uwmd_calc::cash_flow::{Series, xirr};
+use uwmd_calc::numerics::irr;
+use uwmd_parse::{Figure, Finding, Rule};
+
+use crate::engine::Expr;
+use crate::roots::rates_of_return;
+use crate::scope::Scope;
+
+pub(super) const RATES: Rule = Rule::warning("AUD-24", "Audit")
+    .checks("Flows with a stated rate of return have exactly one, which the standard's solver finds.")
+    .why("A late outflow gives flows a second rate, and the solver then refuses them, as it does very long series.")
+    .mend("Move a small last outflow into the flow before it, or judge these flows by their NPV.");
+
+/// A `cash_flow_series` block that states its `xirr`.
+pub(super) fn dated(scope: Scope<'_, '_>) {
+    let own = scope.own;
+    let stated = own.ratio("stated_metrics.xirr");
+    let (Some(content), Some(list), true) =
+        (own.value, own.get("series").value, stated.is_present())
+    else {
+        return;
+    };
+    let Ok(series) = Series::read(content) else { return };
+    let (flows, day_count) = (series.flows(), series.day_count());
+    if let (Err(refusal), Some(first)) = (xirr(flows, day_count), flows.first()) {
+        let timed = flows
+            .iter()
+            .map(|flow| (day_count.year_fraction(first.date(), flow.date()), flow.amount()));
+        own.ledger.report(explain(stated, &rates_of_return(timed), Some(refusal)).at(list));
+    }
+}
+
+/// The yearly flows behind a stated IRR.
+pub(super) fn yearly<'a>(stated: Expr<'a>, flows: &[Expr<'a>]) {
+    let amounts: Option<Vec<_>> = flows.iter().map(|flow| flow.number()).collect();
+    let (Some(place), Some(amounts)) = (stated.value(), amounts) else { return };
+    let rates = rates_of_return((0_u32..).map(f64::from).zip(amounts.iter().copied()));
+    if rates.len() != 1 {
+        stated.ledger.report(explain(stated, &rates, irr(&amounts).err()).at(place));
+    }
+}
+
+fn explain(stated: Expr<'_>, rates: &[f64], refusal: Option<CalcError>) -> Finding {
+    let shown: Vec<_> = rates.iter().map(|rate| format!("{:.4}%", Figure(rate * 100.0))).collect();
+    let mut message = match shown.as_slice() {
+        [] => "these flows have no rate of return".to_owned(),
+        [only] => format!("these flows have one rate of return, {only}"),
+        [rest @ .., last] => format!(
+            "these flows have {} rates of return, {} and {last}",
+            shown.len(),
+            rest.join(", ")
+        ),
+    };
+    if !rates.is_empty() {
+        let is_one = rates.iter().any(|&rate| stated.agrees_with(stated.ledger.constant(rate)));
+        message += if is_one {
+            ", which the stated figure matches"
+        } else {
+            ", which the stated figure does not match"
+        };
+    }
+    if let Some(refusal) = refusal {
+        message += &format!("; the standard's solver refuses them, as {}", refusal.message());
+    }
+    RATES.finding(message)
+}

@@ -1,0 +1,367 @@
+//! The rows of a rent roll against its totals (Format 4.3).
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use uwmd_parse::{Rule, Severity};
+
+use super::RATIO;
+use super::lines::by_coverage;
+use super::rent_roll::{LEASED, OCCUPIED, ROLL};
+use crate::engine::Force::{self, Conventional, Firm, Hint, Partial, Usual};
+use crate::engine::{Expr, Part, Way};
+
+pub(super) const REPEATED_ID: Rule = Rule::error("AUD-12", "Audit")
+    .checks("No unit is listed twice in a rent roll.")
+    .why("A repeated row counts one rent twice.")
+    .mend("Remove the repeat, or give each row its own id or building.");
+
+pub(super) fn check<'a>(roll: Part<'a>, units: Expr<'a>, area: Expr<'a>) {
+    let rows = roll.rows("units");
+    repeats(&rows, "unit_id", "building", Severity::Error);
+    let rows: Vec<_> = rows.into_iter().map(Unit::read).collect();
+    let is_whole = unit_rows(roll, &rows, units, area);
+    unit_mix(roll, if is_whole { &rows } else { &[] }, units, area);
+    tenants(roll, area);
+    expirations(roll, area);
+}
+
+/// Reports each row whose `id` an earlier row has, in the same `place`.
+fn repeats(rows: &[Part<'_>], id: &str, place: &str, severity: Severity) {
+    let mut seen = HashMap::with_capacity(rows.len());
+    for row in rows {
+        let Some(value) = row.get(id).value else { continue };
+        let key =
+            (value.as_str().unwrap_or(value.raw()).trim(), row.get(place).value.map(|it| it.raw()));
+        match seen.entry(key) {
+            Entry::Vacant(slot) => drop(slot.insert(value)),
+            Entry::Occupied(first) => {
+                let finding =
+                    REPEATED_ID.finding(format!("`{id}` {value} is listed twice")).at(value);
+                let first = first.get().location();
+                row.ledger.report(
+                    finding.with_severity(severity).with_related(first, "listed first here"),
+                );
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Unit<'a> {
+    kind: Option<&'a str>,
+    status: Option<&'a str>,
+    area: Expr<'a>,
+    rent: Expr<'a>,
+    market: Expr<'a>,
+    loss: Expr<'a>,
+    concession: Expr<'a>,
+}
+
+impl<'a> Unit<'a> {
+    /// Reads a row, and checks its own arithmetic.
+    fn read(row: Part<'a>) -> Self {
+        let unit = Self {
+            kind: row.text("unit_type"),
+            status: row.text("status"),
+            area: row.exact("sqft"),
+            rent: row.exact("monthly_rent|current_rent"),
+            market: row.exact("market_rent"),
+            loss: row.exact("loss_to_lease"),
+            concession: row.exact("concession_monthly_equiv"),
+        };
+        let Self { rent, market, area, .. } = unit;
+        if unit.is_let() {
+            unit.loss.fits(
+                &ROLL,
+                Firm,
+                &[
+                    ("market rent less rent", market - rent),
+                    ("rent less market rent", rent - market),
+                ],
+            );
+            row.exact("net_effective_rent").equals(
+                &ROLL,
+                "rent less concessions",
+                rent.less(unit.concession),
+            );
+            let stated = row.exact("rent_per_sqft");
+            if stated.is_present() {
+                let ways = [rent / area, rent * 12.0 / area, market / area];
+                stated.fits(&RATIO, Firm, &ways.map(|it| ("the rent over the area", it)));
+            }
+        }
+        unit
+    }
+
+    fn is_let(self) -> bool {
+        let pays = || self.rent.number().is_some_and(|rent| rent > 0.0);
+        self.status.map_or_else(pays, |status| matches!(status, "occupied" | "notice"))
+    }
+}
+
+/// The sum of a column over the rows that `counts` accepts; absent if one of them lacks it.
+fn column<'a>(
+    roll: Part<'a>,
+    rows: &[Unit<'a>],
+    counts: impl Fn(Unit<'a>) -> bool,
+    cell: impl Fn(Unit<'a>) -> Expr<'a>,
+) -> Expr<'a> {
+    roll.ledger.sum(rows.iter().filter(|&&unit| counts(unit)).map(|&unit| cell(unit)))
+}
+
+fn tally<'a>(roll: Part<'a>, rows: &[Unit<'a>], counts: impl Fn(Unit<'a>) -> bool) -> Expr<'a> {
+    let count = rows.iter().filter(|&&unit| counts(unit)).count();
+    roll.ledger.constant(count as f64).only_if(!rows.is_empty())
+}
+
+/// Holds the unit rows to the roll's totals, and says whether they are all of the units.
+fn unit_rows<'a>(roll: Part<'a>, rows: &[Unit<'a>], units: Expr<'a>, area: Expr<'a>) -> bool {
+    if rows.is_empty() {
+        return false;
+    }
+    let listed = tally(roll, rows, |_| true);
+    units.fits(&ROLL, by_coverage(listed, units), &[("the number of rows", listed)]);
+    let is_whole = units.agrees_with(listed);
+    let force = Firm.when(is_whole, Partial(None));
+    let is =
+        |unit: Unit<'a>, statuses: &[&str]| unit.status.is_some_and(|it| statuses.contains(&it));
+    let statuses: [(&str, &[&[&str]]); 5] = [
+        (
+            OCCUPIED,
+            &[&["occupied"], &["occupied", "notice"], &["occupied", "notice", "model", "admin"]],
+        ),
+        (
+            "vacant_units",
+            &[&["vacant"], &["vacant", "down"], &["vacant", "down", "model", "admin"]],
+        ),
+        ("notice_units", &[&["notice"]]),
+        ("model_units", &[&["model"], &["model", "admin"]]),
+        ("down_units", &[&["down"]]),
+    ];
+    let known = ["occupied", "vacant", "notice", "model", "down", "admin"];
+    for (field, readings) in
+        statuses.into_iter().filter(|_| rows.iter().all(|&unit| is(unit, &known)))
+    {
+        let count = |statuses: &&[&str]| {
+            ("the number of such rows", tally(roll, rows, |unit| is(unit, statuses)))
+        };
+        roll.count(field).fits(&ROLL, force, &readings.iter().map(count).collect::<Vec<_>>());
+    }
+
+    let all = |cell: fn(Unit<'a>) -> Expr<'a>| column(roll, rows, |_| true, cell);
+    let stated =
+        |cell: fn(Unit<'a>) -> Expr<'a>| column(roll, rows, |unit| cell(unit).is_present(), cell);
+    let in_place = [
+        ("the sum of the rents", column(roll, rows, Unit::is_let, |unit| unit.rent)),
+        ("the rents of all rows", stated(|unit| unit.rent)),
+    ];
+    let in_place = in_place.map(|(label, sum)| (label, sum.only_if(in_place[0].1.is_present())));
+    let potential = [
+        ("the sum of the market rents", all(|unit| unit.market)),
+        (
+            "rents in place and vacant units at market",
+            all(|unit| if unit.is_let() { unit.rent } else { unit.market.or(unit.rent) }),
+        ),
+    ];
+    // Without market rents, what the potential rent is made of is not known.
+    let known = force.when(potential[0].1.is_present(), Hint);
+    monthly(roll, "in_place_rent_monthly", "in_place_rent_annual", force, &in_place);
+    monthly(roll, "gross_potential_rent_monthly", "gross_potential_rent_annual", known, &potential);
+    monthly(
+        roll,
+        "concessions_monthly",
+        "concessions_annual",
+        Usual.when(is_whole, Hint),
+        &[("the sum of the concessions", stated(|unit| unit.concession))],
+    );
+    let gap = column(roll, rows, Unit::is_let, |unit| unit.loss.or(unit.market - unit.rent));
+    let ways = [
+        ("the sum of the rows' losses", gap),
+        ("the other sign", -gap),
+        ("counting vacant units", potential[0].1 - in_place[0].1),
+    ];
+    roll.amount("loss_to_lease_monthly").fits(&ROLL, Firm.when(is_whole, Hint), &ways);
+    area.fits(
+        &ROLL,
+        Usual.when(is_whole, Hint),
+        &[("the sum of the units' areas", all(|unit| unit.area))],
+    );
+    is_whole
+}
+
+/// Holds a monthly total to `ways`; or the annual one, if only that is stated.
+fn monthly<'a>(roll: Part<'a>, monthly: &str, annual: &str, force: Force, ways: &[Way<'a>]) {
+    let stated = roll.amount(monthly);
+    stated.fits(&ROLL, force, ways);
+    if !stated.is_present() {
+        let ways: Vec<_> = ways.iter().map(|&(label, sum)| (label, sum * 12.0)).collect();
+        roll.amount(annual).fits(&ROLL, force, &ways);
+    }
+}
+
+/// A summary by unit type, against the totals and against `units`, if those are all listed.
+fn unit_mix<'a>(roll: Part<'a>, units: &[Unit<'a>], total: Expr<'a>, area: Expr<'a>) {
+    let (mix, ledger) = (roll.rows("unit_mix_summary|unit_mix|site_mix_summary"), roll.ledger);
+    let sum = |cell: &dyn Fn(Part<'a>) -> Expr<'a>| ledger.sum(mix.iter().map(|&row| cell(row)));
+    let listed = sum(&|row| row.count("count|units"));
+    total.fits(&ROLL, by_coverage(listed, total), &[("the sum of the mix", listed)]);
+    let is_whole = total.agrees_with(listed);
+    for (field, cell) in
+        [(OCCUPIED, "occupied_units"), ("total_beds", "beds"), ("occupied_beds", "occupied_beds")]
+    {
+        roll.count(field).fits(
+            &ROLL,
+            Firm.when(is_whole, Hint),
+            &[("the sum of the mix", sum(&|row| row.count(cell)))],
+        );
+    }
+    let weighted = |cell| sum(&|row| row.count("count|units") * row.amount(cell));
+    let force = Usual.when(is_whole && units.is_empty(), Hint);
+    area.fits(
+        &ROLL,
+        force,
+        &[("the area of the mix", sum(&|row| row.exact("nrsf")).or(weighted("avg_sqft")))],
+    );
+    if units.is_empty() {
+        let (market, in_place) = (weighted("avg_rent_market"), weighted("avg_rent_inplace"));
+        let let_rents = sum(&|row| {
+            row.count("count") * row.ratio("occupancy_pct") * row.amount("avg_rent_inplace")
+        });
+        let vacant_at_market = sum(&|row| {
+            row.count("count")
+                * (ledger.constant(1.0) - row.ratio("occupancy_pct"))
+                * row.amount("avg_rent_market")
+        });
+        let ways = [
+            ("the mix at market rents", market),
+            ("at rents in place", in_place),
+            ("vacant units at market", let_rents + vacant_at_market),
+        ];
+        roll.amount("gross_potential_rent_monthly").fits(
+            &ROLL,
+            force.when(market.is_present(), Hint),
+            &ways,
+        );
+        let ways = [
+            ("the mix at its occupancy", let_rents),
+            ("fully let", in_place.only_if(let_rents.is_present())),
+        ];
+        roll.amount("in_place_rent_monthly").fits(&ROLL, force, &ways);
+    }
+
+    let mut by_kind: HashMap<_, Vec<_>> = HashMap::new();
+    units.iter().for_each(|&unit| by_kind.entry(unit.kind).or_default().push(unit));
+    for row in &mix {
+        let count = row.count("count|units");
+        row.ratio("pct_of_total").fits(&RATIO, Usual, &[("its units over all", count / total)]);
+        let (market, rent) = (row.amount("avg_rent_market"), row.amount("avg_rent_inplace"));
+        row.amount("loss_to_lease_avg").fits(
+            &ROLL,
+            Usual,
+            &[("market rent less rent", market - rent), ("rent less market rent", rent - market)],
+        );
+        let Some(units) = row.text("unit_type").and_then(|kind| by_kind.remove(&Some(kind))) else {
+            continue;
+        };
+        let (all, occupied) = (tally(roll, &units, |_| true), tally(roll, &units, Unit::is_let));
+        count.equals(&ROLL, "the number of such rows", all);
+        let label = "the average of its rows";
+        row.amount("avg_sqft").equals(
+            &ROLL,
+            label,
+            column(roll, &units, |_| true, |unit| unit.area) / all,
+        );
+        market.equals(&ROLL, label, column(roll, &units, |_| true, |unit| unit.market) / all);
+        let rents = column(roll, &units, Unit::is_let, |unit| unit.rent);
+        let filled = column(
+            roll,
+            &units,
+            |_| true,
+            |unit| if unit.is_let() { unit.rent } else { unit.market },
+        );
+        rent.fits(
+            &ROLL,
+            Firm,
+            &[(label, rents / occupied), (label, rents / all), (label, filled / all)],
+        );
+        let staying = tally(roll, &units, |unit| unit.is_let() && unit.status != Some("notice"));
+        row.ratio("occupancy_pct").fits(
+            &ROLL,
+            Firm,
+            &[
+                ("the share of its rows that are let", occupied / all),
+                ("without those on notice", staying / all),
+            ],
+        );
+    }
+}
+
+fn tenants<'a>(roll: Part<'a>, area: Expr<'a>) {
+    let (rows, ledger) = (roll.rows("tenants"), roll.ledger);
+    // One tenant may rent several suites.
+    repeats(&rows, "tenant_id", "suite", Severity::Warning);
+    let space = |row: &Part<'a>| row.exact("nra_sqft|leased_sf");
+    let rent = |row: &Part<'a>| row.amount("base_rent_annual|annual_base_rent");
+    for row in &rows {
+        let stated = row.exact("base_rent_per_sqft|rent_psf");
+        stated.fits(
+            &RATIO,
+            Firm,
+            &[
+                ("the rent over the area", rent(row) / space(row)),
+                ("a month's", rent(row) / space(row) / 12.0),
+            ],
+        );
+        row.ratio("pct_of_nra").equals(&RATIO, "its area over the whole", space(row) / area);
+    }
+    let is_let = |row: &&Part<'a>| row.text("status") != Some("vacant");
+    let is_paying = |row: &&Part<'a>| is_let(row) && row.text("status") != Some("pending");
+    let is_open = |row: &&Part<'a>| is_paying(row) && row.text("status") != Some("dark");
+    let spaces = [
+        ("the sum of the tenants' areas", ledger.sum(rows.iter().filter(is_let).map(space))),
+        ("without pending leases", ledger.sum(rows.iter().filter(is_paying).map(space))),
+        ("without dark space", ledger.sum(rows.iter().filter(is_open).map(space))),
+    ];
+    let (leased, listed) = (roll.exact(LEASED), spaces[0].1);
+    leased.fits(&ROLL, by_coverage(listed, leased), &spaces);
+    area.only_if(!leased.is_present()).fits(&ROLL, Partial(None), &spaces[..1]);
+    let is_whole = spaces.iter().any(|way| leased.or(area).agrees_with(way.1));
+    let rents = [
+        ("the sum of the tenants' rents", ledger.sum(rows.iter().filter(is_let).map(rent))),
+        ("without pending leases", ledger.sum(rows.iter().filter(is_paying).map(rent))),
+    ];
+    let in_place = roll.amount("in_place_rent_annual");
+    in_place.fits(&ROLL, Conventional.when(is_whole, Partial(None)), &rents);
+    let total = in_place.or(rents[0].1.only_if(is_whole));
+    let ways = [
+        ("rent over the leased area", total / leased.or(listed.only_if(is_whole))),
+        ("over the whole area", total / area),
+    ];
+    roll.exact("in_place_rent_per_sqft|weighted_avg_rent_psf").fits(
+        &RATIO,
+        Firm.when(ways[0].1.is_present(), Hint),
+        &ways,
+    );
+}
+
+fn expirations<'a>(roll: Part<'a>, area: Expr<'a>) {
+    for row in roll.rows("lease_expiration_schedule") {
+        let expiring = row.exact("expiring_sf");
+        let ways = [
+            ("its area over the whole", expiring / area),
+            ("over the leased area", expiring / roll.exact(LEASED)),
+        ];
+        row.ratio("expiring_pct_of_nra").fits(&RATIO, Firm, &ways);
+        let rent = row.amount("expiring_rent_monthly");
+        let totals = [
+            ("its rent over the rent in place", "in_place_rent_monthly"),
+            ("over potential rent", "gross_potential_rent_monthly"),
+        ];
+        row.ratio("pct_of_total_income").fits(
+            &RATIO,
+            Usual,
+            &totals.map(|(label, total)| (label, rent / roll.amount(total))),
+        );
+    }
+}
