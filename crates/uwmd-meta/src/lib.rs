@@ -78,25 +78,23 @@ pub fn assess(deal: &Document, criteria: &Criteria) -> Assessment {
     let deal_flags = flags::check(deal, criteria, &mut findings);
     let readiness = readiness::check(deal, &mut findings);
     quality::check(deal, criteria, &mut findings);
-    findings.append(&mut section_findings(deal));
+    sections(deal, &mut findings);
     findings.extend(notes);
     Assessment { findings, deal_flags, coverage, readiness }
 }
 
-/// The findings of the section families alone.
-pub fn section_findings(deal: &Document) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    periods::check(deal, &mut findings);
-    classes::check(deal, &mut findings);
-    terms::check(deal, &mut findings);
-    stack::check(deal, &mut findings);
-    cash::check(deal, &mut findings);
+/// The families that belong to one section each.
+fn sections(deal: &Document, findings: &mut Vec<Finding>) {
+    periods::check(deal, findings);
+    classes::check(deal, findings);
+    terms::check(deal, findings);
+    stack::check(deal, findings);
+    cash::check(deal, findings);
     // The payload pass of Protocol III.6a, in its order: LU-05, REC-11, CS-03, WF-16.
-    stack::admit_lease_up(deal, &mut findings);
-    terms::admit_recoveries(deal, &mut findings);
-    stack::admit_sizing(deal, &mut findings);
-    cash::admit_waterfall_claims(deal, &mut findings);
-    findings
+    stack::admit_lease_up(deal, findings);
+    terms::admit_recoveries(deal, findings);
+    stack::admit_sizing(deal, findings);
+    cash::admit_waterfall_claims(deal, findings);
 }
 
 const RULES: &[&[Rule]] = &[

@@ -36,7 +36,7 @@ const HISTORY: Rule = Rule::error("POL-02", "Protocol V.10")
     .checks("A revised block from an agent or a document keeps its earlier revision in the file.")
     .why("Without it nobody can see what the figures were before they were changed.")
     .mend("Restore the earlier revision as a superseded block.");
-const MALFORMED: Rule = Rule::error("PROTO-POLICY-MALFORMED", "Protocol V.3")
+const MALFORMED: Rule = Rule::error("POLICY-01", "uwmd; Protocol V.3")
     .checks("A list of edit policies gives each a source pattern, an authority and a history rule.")
     .why("A policy that was skipped would let through the edits that it is meant to stop.")
     .mend("Give each entry `source_pattern`, `authority` and `supersede_on_edit`.");
