@@ -30,7 +30,10 @@ impl Folder {
     }
 
     fn limit(&self, name: &str, dscr: f64) -> Result {
-        self.write(name, json!({ "validation_overrides": { "dscr_warning_below": dscr } }).to_string())
+        self.write(
+            name,
+            json!({ "validation_overrides": { "dscr_warning_below": dscr } }).to_string(),
+        )
     }
 
     fn run(&self, args: &[&str]) -> Result<Output> {
@@ -132,7 +135,10 @@ fn an_unreadable_deal_is_refused_before_its_configuration() -> Result {
     let folder = Folder::new()?;
     folder.write(SIDECAR, "{")?;
     folder.write("records/old.uwx.md", DEAL.replace("3.0", "1.1"))?;
-    assert_eq!(folder.validate("records/old.uwx.md")?["error"]["code"], "UNSUPPORTED_FORMAT_VERSION");
+    assert_eq!(
+        folder.validate("records/old.uwx.md")?["error"]["code"],
+        "UNSUPPORTED_FORMAT_VERSION"
+    );
     Ok(())
 }
 

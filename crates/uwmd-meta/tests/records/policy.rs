@@ -15,7 +15,8 @@ fn allows(policies: &Policies, source: &str) -> bool {
 
 #[test]
 fn each_authority_admits_its_own_namespace_and_no_malformed_source() {
-    let sources = ["manual", "agent/a", "system/a", "institution/a", "document/a", "agent:a", "user"];
+    let sources =
+        ["manual", "agent/a", "system/a", "institution/a", "document/a", "agent:a", "user"];
     for (authority, allowed) in [
         (Authority::HumanOnly, &sources[..1]),
         (Authority::AgentOnly, &sources[1..2]),

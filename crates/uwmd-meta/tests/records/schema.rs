@@ -25,18 +25,46 @@ static SCHEMA: LazyLock<Option<Validator>> = LazyLock::new(|| {
 
 /// The members on which the two must agree, as JSON pointers.
 const MEMBERS: &[&str] = &[
-    "/section_id", "/content", "/_role", "/_meta", "/_meta/section", "/_meta/other", "/_meta/provenance",
-    "/_meta/provenance/source", "/_meta/provenance/resolution", "/_meta/provenance/actor",
-    "/_meta/provenance/agent_id", "/_meta/provenance/agent_version", "/_meta/provenance/timestamp",
-    "/_meta/provenance/notes", "/_meta/provenance/inherited_from", "/_meta/provenance/inherited_from/document_id",
-    "/_meta/provenance/inherited_from/digest", "/_meta/provenance/inherited_from/distance",
-    "/_meta/provenance/market_data_ref", "/_meta/provenance/market_data_ref/document_id",
-    "/_meta/provenance/market_data_ref/as_of", "/_meta/provenance/market_data_ref/digest",
-    "/_meta/provenance/market_data_ref/rationale", "/_meta/quality", "/_meta/quality/confidence",
-    "/_meta/quality/human_review_required", "/_meta/quality/flags", "/_meta/quality/partial",
-    "/_meta/quality/provisional", "/_meta/quality/field_overrides", "/_meta/lifecycle", "/_meta/lifecycle/revision",
-    "/_meta/lifecycle/superseded", "/_overrides", "/_overrides/0/path", "/_overrides/0/confidence",
-    "/_overrides/0/source", "/_overrides/0/resolution", "/_overrides/0/reason", "/_overrides/0/note",
+    "/section_id",
+    "/content",
+    "/_role",
+    "/_meta",
+    "/_meta/section",
+    "/_meta/other",
+    "/_meta/provenance",
+    "/_meta/provenance/source",
+    "/_meta/provenance/resolution",
+    "/_meta/provenance/actor",
+    "/_meta/provenance/agent_id",
+    "/_meta/provenance/agent_version",
+    "/_meta/provenance/timestamp",
+    "/_meta/provenance/notes",
+    "/_meta/provenance/inherited_from",
+    "/_meta/provenance/inherited_from/document_id",
+    "/_meta/provenance/inherited_from/digest",
+    "/_meta/provenance/inherited_from/distance",
+    "/_meta/provenance/market_data_ref",
+    "/_meta/provenance/market_data_ref/document_id",
+    "/_meta/provenance/market_data_ref/as_of",
+    "/_meta/provenance/market_data_ref/digest",
+    "/_meta/provenance/market_data_ref/rationale",
+    "/_meta/quality",
+    "/_meta/quality/confidence",
+    "/_meta/quality/human_review_required",
+    "/_meta/quality/flags",
+    "/_meta/quality/partial",
+    "/_meta/quality/provisional",
+    "/_meta/quality/field_overrides",
+    "/_meta/lifecycle",
+    "/_meta/lifecycle/revision",
+    "/_meta/lifecycle/superseded",
+    "/_overrides",
+    "/_overrides/0/path",
+    "/_overrides/0/confidence",
+    "/_overrides/0/source",
+    "/_overrides/0/resolution",
+    "/_overrides/0/reason",
+    "/_overrides/0/note",
 ];
 
 fn digest() -> String {
@@ -74,7 +102,8 @@ fn lawful() -> [Value; 2] {
     provenance["agent_id"] = json!("a");
     provenance["resolution"] = json!("inherited_assumption");
     provenance["inherited_from"] = json!({ "document_id": "a", "digest": digest(), "distance": 1 });
-    provenance["market_data_ref"] = json!({ "document_id": "a", "digest": digest(), "as_of": "2027-03-01" });
+    provenance["market_data_ref"] =
+        json!({ "document_id": "a", "digest": digest(), "as_of": "2027-03-01" });
     [most, least]
 }
 
@@ -94,7 +123,8 @@ fn changed(mut block: Value, pointer: &str, replacement: Option<Value>) -> Value
 fn we_admit(block: &Value) -> bool {
     let deal = deal("", &[("valuation", &block.to_string())]);
     !assess(&deal, &Criteria::new()).findings.iter().any(|finding| {
-        let is_ours = ["META", "SRC", "ROLE"].iter().any(|it| finding.code().as_str().starts_with(it));
+        let is_ours =
+            ["META", "SRC", "ROLE"].iter().any(|it| finding.code().as_str().starts_with(it));
         is_ours && finding.severity() > Severity::Info
     })
 }
@@ -102,7 +132,8 @@ fn we_admit(block: &Value) -> bool {
 /// Whether the block is clear of the differences that `differences_are_deliberate` lists.
 fn is_comparable(block: &Value) -> bool {
     let meta = &block["_meta"];
-    meta["section"].as_str().is_none_or(|id| id == "valuation") && meta["lifecycle"]["superseded"] != true
+    meta["section"].as_str().is_none_or(|id| id == "valuation")
+        && meta["lifecycle"]["superseded"] != true
 }
 
 #[test]
@@ -129,12 +160,32 @@ fn differences_are_deliberate() {
         ("Format 2.4: `_meta` comes first", with("/0", json!(1)), false),
         ("Format 2.5a: it names the fence's section", with("/_meta/section", json!("dcf")), false),
         ("Format Part IV: `_notes` is never validated", with("/_notes", json!(1)), true),
-        ("Protocol III.6a: `section_id` in `_meta` has no code", with("/_meta/section_id", json!("a")), true),
-        ("Protocol V.10: `integrity` is for the integrity checks", with("/_meta/integrity", json!({ "content_hash": "a" })), true),
-        ("Format 2.8: history's roles are not checked", changed(history.clone(), "/_role", Some(json!("a"))), true),
-        ("Protocol III.6a: nor is its completeness", changed(history, "/_meta/section", None), true),
+        (
+            "Protocol III.6a: `section_id` in `_meta` has no code",
+            with("/_meta/section_id", json!("a")),
+            true,
+        ),
+        (
+            "Protocol V.10: `integrity` is for the integrity checks",
+            with("/_meta/integrity", json!({ "content_hash": "a" })),
+            true,
+        ),
+        (
+            "Format 2.8: history's roles are not checked",
+            changed(history.clone(), "/_role", Some(json!("a"))),
+            true,
+        ),
+        (
+            "Protocol III.6a: nor is its completeness",
+            changed(history, "/_meta/section", None),
+            true,
+        ),
     ] {
-        assert_eq!((we_admit(&block), schema.is_valid(&block)), (admitted_by_us, !admitted_by_us), "{reason}");
+        assert_eq!(
+            (we_admit(&block), schema.is_valid(&block)),
+            (admitted_by_us, !admitted_by_us),
+            "{reason}"
+        );
     }
 }
 

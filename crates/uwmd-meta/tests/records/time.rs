@@ -21,11 +21,31 @@ fn instants_are_exact_to_the_millisecond() {
 #[test]
 fn near_misses_are_not_instants() {
     for text in [
-        "", " 2027-03-01", "2027-03-01 ", "2027-3-1", "0000-12-31", "2027-02-29", "2027-03-01Z", "2027-03-01T",
-        "2027-03-01T09Z", "2027-03-01T09:30", "2027-03-01T09:30z", "2027-03-01 09:30Z", "2027-03-01T24:00Z",
-        "2027-03-01T09:60Z", "2027-03-01T23:59:60Z", "2027-03-01T09:30.5Z", "2027-03-01T09:30:00.Z",
-        "2027-03-01T09:30:00.1234Z", "2027-03-01T09:30+24:00", "2027-03-01T09:30+0700", "2027-03-01T09:30+07",
-        "2027-03-01T09:30Z+07:00", "2027-03-01T09:30+-7:00", "2027-03-0\u{661}", "2027-03-01T09:3\u{660}Z",
+        "",
+        " 2027-03-01",
+        "2027-03-01 ",
+        "2027-3-1",
+        "0000-12-31",
+        "2027-02-29",
+        "2027-03-01Z",
+        "2027-03-01T",
+        "2027-03-01T09Z",
+        "2027-03-01T09:30",
+        "2027-03-01T09:30z",
+        "2027-03-01 09:30Z",
+        "2027-03-01T24:00Z",
+        "2027-03-01T09:60Z",
+        "2027-03-01T23:59:60Z",
+        "2027-03-01T09:30.5Z",
+        "2027-03-01T09:30:00.Z",
+        "2027-03-01T09:30:00.1234Z",
+        "2027-03-01T09:30+24:00",
+        "2027-03-01T09:30+0700",
+        "2027-03-01T09:30+07",
+        "2027-03-01T09:30Z+07:00",
+        "2027-03-01T09:30+-7:00",
+        "2027-03-0\u{661}",
+        "2027-03-01T09:3\u{660}Z",
     ] {
         assert_eq!(Instant::parse(text), None, "{text:?}");
     }
@@ -34,7 +54,8 @@ fn near_misses_are_not_instants() {
 #[test]
 fn a_gap_is_stale_only_against_the_callers_time_and_threshold() {
     let deal = deal("", &[("gaps", r#"{ "items": [{ "last_checked": "2027-03-01" }] }"#)]);
-    let is_stale = |criteria| assess(&deal, &criteria).findings.iter().any(|it| it.code() == "DQ-05");
+    let is_stale =
+        |criteria| assess(&deal, &criteria).findings.iter().any(|it| it.code() == "DQ-05");
     let on_the_ninth = || Criteria::new().now(Instant::parse("2027-03-09").unwrap());
     assert!(!is_stale(Criteria::new().stale_after_days(0)));
     assert!(!is_stale(on_the_ninth().stale_after_days(8)));
