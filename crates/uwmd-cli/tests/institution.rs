@@ -94,7 +94,8 @@ fn a_folder_in_the_files_place_stops_both_commands() -> Result {
     for command in ["validate", "verify"] {
         let output = folder.run(&[command, "records/deal.uwx.md", "--json"])?;
         assert_eq!(output.status.code(), Some(1), "{command}");
-        assert_eq!(serde_json::from_slice::<Value>(&output.stdout)?["error"]["code"], UNREADABLE);
+        let error = serde_json::from_slice::<Value>(&output.stdout)?["error"].to_string();
+        assert!(error.contains(UNREADABLE), "{command}: {error}");
     }
     let output = folder.run(&["validate", "records/deal.uwx.md"])?;
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b""[..]));
@@ -126,6 +127,19 @@ fn what_is_not_one_strict_json_object_is_refused_with_no_pointer() -> Result {
     for bytes in configurations {
         folder.write(SIDECAR, bytes)?;
         assert_eq!(folder.validate("records/deal.uwx.md")?, refusal, "{}", bytes.escape_ascii());
+    }
+    Ok(())
+}
+
+#[test]
+fn the_line_at_fault_is_named_on_standard_error() -> Result {
+    let folder = Folder::new()?;
+    for (text, place) in
+        [("{\n  \"a\": 1,\n}", "json:2:9"), ("{\n\n  \"validation_overrides\": 1 }", "json:3:27")]
+    {
+        folder.write(SIDECAR, text)?;
+        let stderr = String::from_utf8(folder.run(&["validate", "records/deal.uwx.md"])?.stderr)?;
+        assert!(stderr.contains(place), "{stderr}");
     }
     Ok(())
 }

@@ -128,11 +128,9 @@ impl CriteriaFlags {
         };
         let (name, is_discovered) = (path.to_string_lossy(), self.institution.is_none());
         let admitted = match files::try_bytes(&path) {
-            Ok(bytes) => Institution::read(&name, &bytes).inspect_err(|error| {
-                output::complain(&format!(
-                    "{name}: cannot use {}",
-                    error.pointer().unwrap_or("it as one strict JSON object")
-                ))
+            Ok(bytes) => Institution::read(&name, &bytes).map_err(|error| {
+                output::complain(&error.to_string());
+                error.into()
             }),
             Err(error) if is_discovered && is_absent(&path, &error) => return Ok(None),
             Err(error) => {

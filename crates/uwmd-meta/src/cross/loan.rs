@@ -63,37 +63,33 @@ pub(super) fn loan_to_value(run: &mut Run<'_>) -> Outcome {
 type Senior<'a> = Result<Option<Block<'a>>, Skip>;
 
 /// CC-03. It counts as evaluated when any of its legs compared two figures.
-pub(super) fn senior(run: &mut Run<'_>) -> Outcome {
+pub(super) fn senior<'a>(run: &mut Run<'a>) -> Outcome {
     let sources = run.block(BUCKET);
     let closing = senior_at(run, "closing");
     let stabilization = senior_at(run, "stabilization");
     let stack = run.block(STACK);
     let tranche = stack.as_ref().ok().and_then(|stack| senior_tranche(stack.content()));
-    let (point, at_point) = match tranche {
-        Some((_, point @ "stabilization")) => (point, &stabilization),
-        _ => ("closing", &closing),
-    };
-    let content = |senior: &Senior<'_>| senior.as_ref().ok().copied().flatten().is_some();
+    let point = tranche.map_or("closing", |(_, point)| point);
+    let loan = |senior: &Senior<'a>| Some(senior.as_ref().ok()?.as_ref()?.content());
+    let at_point = loan(if point == "closing" { &closing } else { &stabilization });
     let bucket = sources.as_ref().ok().map(|block| block.content());
     let mut legs = Vec::new();
-    if let (Some(bucket), Ok(Some(loan))) = (bucket, &closing) {
-        legs.push(closing_leg(run, bucket, loan.content()));
+    if let Some((bucket, loan)) = bucket.zip(loan(&closing)) {
+        legs.push(closing_leg(run, bucket, loan));
     }
     if let Some((tranche, _)) = tranche {
-        let loan = at_point.as_ref().ok().copied().flatten().map(Block::content);
-        legs.extend(amount_leg(run, tranche, loan, bucket.filter(|_| point == "closing")));
-        legs.extend(loan.map(|loan| rate_leg(run, tranche, loan)));
+        legs.extend(amount_leg(run, tranche, at_point, bucket.filter(|_| point == "closing")));
+        legs.extend(at_point.map(|loan| rate_leg(run, tranche, loan)));
     }
     if legs.iter().any(Result::is_ok) {
         return Ok(());
     }
-    let is_outstanding = content(at_point);
     let choices = [sources.err(), closing.err(), stabilization.err()];
     let first = |reason| choices.iter().flatten().find(|skip| skip.reason() == reason).cloned();
     let skip = first(SkipReason::VariantUnresolvable)
         .or(stack.err().filter(|skip| skip.reason() == SkipReason::VariantUnresolvable))
         .or_else(|| first(SkipReason::SectionAbsent))
-        .or_else(|| legs.into_iter().find_map(Result::err).filter(|_| is_outstanding));
+        .or_else(|| legs.into_iter().find_map(Result::err).filter(|_| at_point.is_some()));
     Err(skip.unwrap_or_else(|| Skip::not_applicable(format!("no {point} senior `debt_structure`"))))
 }
 

@@ -68,7 +68,7 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) -> (Vec<Covera
             codes.push(rule.code());
             codes.dedup();
         }
-        // With the other side absent there was nothing to compare anyway.
+        // An obstacle does not matter to a check that had no work to do.
         let is_moot = |skip: &Skip| {
             matches!(skip.reason(), SkipReason::SectionAbsent | SkipReason::NotApplicable)
         };

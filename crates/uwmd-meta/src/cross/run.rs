@@ -132,6 +132,10 @@ impl<'a> Run<'a> {
     /// The figures of two homes: both sections are chosen before either figure is read.
     pub(super) fn figures(&mut self, first: Home, second: Home) -> Result<[Stated<'a>; 2], Skip> {
         let blocks = (self.block(first), self.block(second));
+        if [first, second].iter().any(|home| self.deal.section(home.section).is_none()) {
+            // With one side absent there was nothing to compare anyway.
+            self.obstacle = None;
+        }
         let blocks = (blocks.0?, blocks.1?);
         Ok([
             self.figure(blocks.0.content(), first.paths)?,

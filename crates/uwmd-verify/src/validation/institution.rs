@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::IgnoredAny;
 use uwmd_meta::{Criteria, Limit};
-use uwmd_parse::{Figure, Finding, JsonFile, ReadOptions, Rule, Value};
+use uwmd_parse::{Figure, Finding, JsonFile, ParseError, ReadOptions, Rule, Value};
 
 use crate::protocol::{Category, ProtocolError};
 
@@ -48,7 +48,7 @@ const LIMITS: [(&str, Limit); 3] = [
 /// let bank = Institution::read("bank.json", text.as_bytes())?;
 /// assert_eq!(bank.to_string(), "bank.json: dscr_warning_below 1.25");
 /// let options = uwmd_verify::Options::new().institution(bank);
-/// # Ok::<(), uwmd_verify::protocol::ProtocolError>(())
+/// # Ok::<(), uwmd_verify::validation::InstitutionError>(())
 /// ```
 #[derive(Debug, Clone)]
 #[must_use]
@@ -67,17 +67,22 @@ impl Institution {
     /// Admits the bytes of the file called `name`, whole or not at all.
     ///
     /// # Errors
-    /// `VAL-INSTITUTION-CONFIG-MALFORMED`, with the pointer that Protocol VI.3.3 gives.
-    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, ProtocolError> {
-        let text = str::from_utf8(bytes).ok().filter(|text| !text.starts_with('\u{feff}'));
-        let text = without_overflows(text.ok_or_else(malformed)?);
-        let file =
-            JsonFile::read(text, &ReadOptions::new().file_name(name)).map_err(|_| malformed())?;
-        if !file.root().is_object() {
-            return Err(malformed());
+    /// Refuses what is not one strict JSON object, and the first recognized member that is
+    /// malformed, in the order of Protocol VI.3.3.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, InstitutionError> {
+        let readable = str::from_utf8(bytes)
+            .map_or_else(|_| bytes.to_vec(), |text| without_overflows(text).into());
+        let file = JsonFile::read(readable, &ReadOptions::new().file_name(name))
+            .map_err(|error| not_json(&error))?;
+        let root = file.root();
+        if bytes.starts_with("\u{feff}".as_bytes()) {
+            return Err(malformed(root, "the file starts with a byte-order mark"));
         }
-        if let Some(alias) = file.root().get("thresholds") {
-            return Err(malformed_at(alias));
+        if !root.is_object() {
+            return Err(malformed(root, "the configuration must be an object"));
+        }
+        if let Some(alias) = root.get("thresholds") {
+            return Err(malformed(alias, "limits belong under `validation_overrides`"));
         }
         let institution = Self {
             name: name.to_owned(),
@@ -86,11 +91,11 @@ impl Institution {
             loosened: Vec::new(),
             is_discovered: false,
         };
-        match file.root().get(CARRIER) {
+        match root.get(CARRIER) {
             Some(carrier) if carrier.is_object() => {
                 institution.limits(carrier)?.escalations(carrier)
             }
-            Some(carrier) => Err(malformed_at(carrier)),
+            Some(carrier) => Err(malformed(carrier, "`validation_overrides` must be an object")),
             None => Ok(institution),
         }
     }
@@ -118,10 +123,12 @@ impl Institution {
         self.criteria.clone()
     }
 
-    fn limits(mut self, carrier: Value<'_>) -> Result<Self, ProtocolError> {
+    fn limits(mut self, carrier: Value<'_>) -> Result<Self, InstitutionError> {
         for (name, limit) in LIMITS {
             let Some(stated) = carrier.get(name) else { continue };
-            let value = stated.as_f64().ok_or_else(|| malformed_at(stated))?;
+            let value = stated
+                .as_f64()
+                .ok_or_else(|| malformed(stated, "a limit must be a finite number"))?;
             self.criteria = self.criteria.limit(limit, value);
             self.changes.push(format!("{name} {}", Figure(value)));
             if limit.is_loosened_by(value) {
@@ -134,14 +141,15 @@ impl Institution {
         Ok(self)
     }
 
-    fn escalations(mut self, carrier: Value<'_>) -> Result<Self, ProtocolError> {
+    fn escalations(mut self, carrier: Value<'_>) -> Result<Self, InstitutionError> {
         let Some(list) = carrier.get(ESCALATIONS) else { return Ok(self) };
+        let refusal = || malformed(list, "this must be a list of codes from FV-01 to FV-15");
         let codes = list.items().map(Value::as_str).collect::<Option<Vec<_>>>();
-        let mut codes = codes.filter(|_| list.is_array()).ok_or_else(|| malformed_at(list))?;
+        let mut codes = codes.filter(|_| list.is_array()).ok_or_else(refusal)?;
         codes.sort_unstable();
         codes.dedup();
         for code in codes {
-            self.criteria = self.criteria.escalate(code).ok_or_else(|| malformed_at(list))?;
+            self.criteria = self.criteria.escalate(code).ok_or_else(refusal)?;
             self.changes.push(format!("{code} is an error in its error band"));
         }
         Ok(self)
@@ -160,16 +168,36 @@ impl fmt::Display for Institution {
     }
 }
 
-fn malformed() -> ProtocolError {
-    ProtocolError::new(
-        Category::Validate,
-        MALFORMED.code(),
-        "Selected institution config is malformed.",
-    )
+/// A malformed configuration. It displays as its place and cause, and converts to the standard's
+/// refusal, which gives neither.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct InstitutionError(Box<Finding>);
+
+impl InstitutionError {
+    /// The fault, with its place in the configuration.
+    pub fn finding(&self) -> &Finding {
+        &self.0
+    }
 }
 
-fn malformed_at(member: Value<'_>) -> ProtocolError {
-    malformed().with_pointer(member.path())
+impl From<InstitutionError> for ProtocolError {
+    fn from(error: InstitutionError) -> Self {
+        let message = "Selected institution config is malformed.";
+        let refusal = Self::new(Category::Validate, MALFORMED.code(), message);
+        error.0.field().into_iter().fold(refusal, Self::with_pointer)
+    }
+}
+
+fn malformed(place: Value<'_>, message: &str) -> InstitutionError {
+    InstitutionError(Box::new(MALFORMED.finding(message).at(place)))
+}
+
+fn not_json(error: &ParseError) -> InstitutionError {
+    let (cause, place) = (error.finding().message(), error.finding().location().cloned());
+    InstitutionError(Box::new(
+        place.into_iter().fold(MALFORMED.finding(cause), Finding::with_location),
+    ))
 }
 
 /// `text` with `null` for each number too large for binary64. The reader of blocks refuses such a

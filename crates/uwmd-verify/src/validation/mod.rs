@@ -19,7 +19,7 @@ mod settings;
 use std::fmt;
 
 pub(crate) use checks::check;
-pub use institution::Institution;
+pub use institution::{Institution, InstitutionError};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 pub(crate) use settings::Settings;
 pub use settings::clock;

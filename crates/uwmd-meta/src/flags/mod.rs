@@ -1,114 +1,16 @@
 //! Figures outside the usual range: the FV deal flags (Format 5.2).
 
+mod rules;
+
 use std::fmt;
 
+pub(crate) use rules::RULES;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use uwmd_parse::{
     Code, Document, Figure, Finding, Location, Preference, Role, Rule, Severity, Value,
 };
 
 use crate::Criteria;
-
-const fn flag(code: &'static str, checks: &'static str, why: &'static str) -> Rule {
-    Rule::warning(code, "Format 5.2")
-        .checks(checks)
-        .why(why)
-        .mend("Confirm the figure (rates are fractions: 0.055 for 5.5%). If it is right, this is a credit question.")
-}
-
-const CAP_LOW: Rule = flag(
-    "FV-01",
-    "The going-in cap rate is 3% or more.",
-    "Below that, the price rests on growth and not on income.",
-);
-const CAP_HIGH: Rule = flag(
-    "FV-02",
-    "The going-in cap rate is 15% or less.",
-    "A higher one suggests distress or overstated income.",
-);
-const DEBT_YIELD: Rule = flag(
-    "FV-03",
-    "The debt yield is 7% or more.",
-    "It is the lender's return on taking the property back.",
-);
-const DSCR: Rule = flag(
-    "FV-04",
-    "Debt service coverage is 1.20x or more; below 1.00x is the error band.",
-    "It is the margin by which income can fall before payments are missed.",
-);
-const MULTIPLE_LOW: Rule = flag(
-    "FV-05",
-    "The equity multiple is 1.0x or more.",
-    "A sponsor who stands to lose money has little reason to stay.",
-);
-const MULTIPLE_HIGH: Rule = flag(
-    "FV-06",
-    "The equity multiple is 5.0x or less.",
-    "A higher one usually comes from an optimistic exit.",
-);
-const IRR_LOW: Rule = flag(
-    "FV-07",
-    "The levered IRR is 5% or more.",
-    "A thin return gives the sponsor little reason to support the deal.",
-);
-const IRR_HIGH: Rule = flag(
-    "FV-08",
-    "The levered IRR is 40% or less.",
-    "A higher one usually comes from aggressive assumptions.",
-);
-const LTV: Rule = flag(
-    "FV-09",
-    "Loan to value is 75% or less; above 85% is the error band.",
-    "The rest is the equity that absorbs a fall in value first.",
-);
-const OPEX_LOW: Rule = flag(
-    "FV-10",
-    "Operating expenses are 20% of income or more.",
-    "A lower ratio often means that expenses were left out.",
-);
-const OPEX_HIGH: Rule = flag(
-    "FV-11",
-    "Operating expenses are 70% of income or less.",
-    "With a thinner margin, a small fall in revenue erases the NOI.",
-);
-const GROWTH: Rule = flag(
-    "FV-12",
-    "Revenue is assumed to grow by 8% a year or less.",
-    "Growth compounds into the exit value.",
-);
-const VACANCY_LOW: Rule = flag(
-    "FV-13",
-    "Underwritten vacancy is 2% or more.",
-    "Even a full building loses rent to turnover and bad debt.",
-);
-const VACANCY_HIGH: Rule = flag(
-    "FV-14",
-    "Underwritten vacancy is 40% or less.",
-    "A property with more is not stabilized.",
-);
-const LTC: Rule = flag(
-    "FV-15",
-    "Loan to cost is 80% or less; above 90% is the error band.",
-    "The rest is the sponsor's own money in the deal.",
-);
-
-pub(crate) const RULES: &[Rule] = &[
-    CAP_LOW,
-    CAP_HIGH,
-    DEBT_YIELD,
-    DSCR,
-    MULTIPLE_LOW,
-    MULTIPLE_HIGH,
-    IRR_LOW,
-    IRR_HIGH,
-    LTV,
-    OPEX_LOW,
-    OPEX_HIGH,
-    GROWTH,
-    VACANCY_LOW,
-    VACANCY_HIGH,
-    LTC,
-];
 
 /// A warning limit that a lender may move (Format Appendix C.6).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -177,11 +79,11 @@ const fn above(rule: &'static Rule, warning: f64) -> Bound {
 }
 
 const DSCR_FLOOR: Bound =
-    Bound { error: Some(1.0), movable: Some(Limit::DscrWarningBelow), ..below(&DSCR, 1.2) };
+    Bound { error: Some(1.0), movable: Some(Limit::DscrWarningBelow), ..below(&rules::DSCR, 1.2) };
 const LTV_CEILING: Bound =
-    Bound { error: Some(0.85), movable: Some(Limit::LtvWarningAbove), ..above(&LTV, 0.75) };
+    Bound { error: Some(0.85), movable: Some(Limit::LtvWarningAbove), ..above(&rules::LTV, 0.75) };
 const DEBT_YIELD_FLOOR: Bound =
-    Bound { movable: Some(Limit::DebtYieldWarningBelow), ..below(&DEBT_YIELD, 0.07) };
+    Bound { movable: Some(Limit::DebtYieldWarningBelow), ..below(&rules::DEBT_YIELD, 0.07) };
 
 #[derive(Clone, Copy)]
 enum Unit {
@@ -212,25 +114,25 @@ const METRICS: [(&str, Unit, &[&str], &[Bound]); 10] = [
         &[DEBT_YIELD_FLOOR]),
     ("the going-in cap rate", Unit::Percent,
         &["quick_metrics.cap_rate", "valuation.going_in_cap_rate"],
-        &[below(&CAP_LOW, 0.03), above(&CAP_HIGH, 0.15)]),
+        &[below(&rules::CAP_LOW, 0.03), above(&rules::CAP_HIGH, 0.15)]),
     ("vacancy", Unit::Percent,
         &["noi_model.income.vacancy_credit_loss.rate_applied"],
-        &[below(&VACANCY_LOW, 0.02), above(&VACANCY_HIGH, 0.4)]),
+        &[below(&rules::VACANCY_LOW, 0.02), above(&rules::VACANCY_HIGH, 0.4)]),
     ("the expense ratio", Unit::Percent,
         &["noi_model.expenses.expense_ratio"],
-        &[below(&OPEX_LOW, 0.2), above(&OPEX_HIGH, 0.7)]),
+        &[below(&rules::OPEX_LOW, 0.2), above(&rules::OPEX_HIGH, 0.7)]),
     ("the levered IRR", Unit::Percent,
         &["quick_metrics.irr_projected", "dcf.returns.levered_irr"],
-        &[below(&IRR_LOW, 0.05), above(&IRR_HIGH, 0.4)]),
+        &[below(&rules::IRR_LOW, 0.05), above(&rules::IRR_HIGH, 0.4)]),
     ("the equity multiple", Unit::Times,
         &["dcf.returns.equity_multiple"],
-        &[below(&MULTIPLE_LOW, 1.0), above(&MULTIPLE_HIGH, 5.0)]),
+        &[below(&rules::MULTIPLE_LOW, 1.0), above(&rules::MULTIPLE_HIGH, 5.0)]),
     ("revenue growth", Unit::Percent,
         &["dcf.assumptions.revenue_growth_rate"],
-        &[above(&GROWTH, 0.08)]),
+        &[above(&rules::GROWTH, 0.08)]),
     ("loan to cost", Unit::Percent,
         &["quick_metrics.ltc", "sources_uses.equity_metrics.loan_to_cost"],
-        &[Bound { error: Some(0.9), ..above(&LTC, 0.8) }]),
+        &[Bound { error: Some(0.9), ..above(&rules::LTC, 0.8) }]),
 ];
 
 /// Which limit a figure is past.
