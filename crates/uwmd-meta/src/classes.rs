@@ -1,8 +1,9 @@
 //! Field contracts of the built-in classes (Format 4.3 and 4.29 to 4.35).
 
-use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
+use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
 
 use crate::admit::{Admit, Expect};
+use crate::blocks::external;
 
 pub(crate) const RULES: &[Rule] = &[CLS_04];
 
@@ -122,7 +123,9 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     };
     let mut admit = Admit::new(CLS_04, findings);
     for &(section, fields) in contracts {
-        for content in deal.current(section).map(|block| block.content()) {
+        // The fields of an externalized section are in its parts.
+        let inline = deal.current(section).filter(|&block| external(block).is_none());
+        for content in inline.map(Block::content) {
             for &field in fields {
                 match field {
                     Required(name, expect) => admit.required(content, name, expect),

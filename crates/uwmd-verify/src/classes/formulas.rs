@@ -54,7 +54,11 @@ fn mismatches(
     for reference in expression.references() {
         let Ok(Some((series, period))) = reference.period() else { continue };
         if let Some(kind) = kind_of(series).filter(|kind| *kind != period.kind()) {
-            let message = format!("`{reference}` can find no row: each row is for {kind}");
+            let wanted = match kind {
+                PeriodKind::Year => "a year of the hold, such as `Y3`".to_owned(),
+                other => other.to_string(),
+            };
+            let message = format!("`{reference}` can find no row: after `@` it needs {wanted}");
             findings.push(PS_03.finding(message).at(formula));
         }
     }

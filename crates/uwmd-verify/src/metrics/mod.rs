@@ -42,7 +42,7 @@ pub(crate) const RULES: &[Rule] = &[
     statement::DISAGREES,
     statement::UNVERIFIABLE,
     unchecked::NOT_A_NUMBER,
-    statement::SHADOWED,
+    unchecked::SHADOWED,
     refusals::PARSE,
     refusals::UNKNOWN,
     refusals::SELECTION,
@@ -127,14 +127,22 @@ impl Serialize for StatedMetrics {
 
 pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
     const NAME: &str = "stated metrics";
+    let Some(class) = deal.asset_class() else {
+        let reason = "the deal has no built-in asset class";
+        return checks.push(Check::skipped(Area::Standard, NAME, reason));
+    };
     let report = verify(deal);
     // A figure that is its own input cannot fail, so it is not counted as checked.
     let claims = report.statements.iter().filter(|statement| !statement.is_own_input);
-    let mut counts = Counts::of(claims.clone().filter(|statement| statement.shadow.is_none()));
-    let unchecked = unchecked::findings(deal);
-    counts.unverifiable += unchecked.len() + claims.clone().flat_map(|s| &s.shadow).count();
-    let findings = claims.flat_map(|s| s.finding.iter().chain(&s.shadow)).cloned();
+    let mut counts = Counts::of(claims.clone());
+    let not_numbers = unchecked::not_numbers(deal, class);
+    counts.unverifiable += not_numbers.len();
+    let shadows = unchecked::shadows(deal, class);
     let check = match counts {
+        _ if !shadows.is_empty() => {
+            let detail = "the frontmatter hides a section from the formulas";
+            Check::new(Area::Standard, NAME, Verdict::Unverifiable, detail)
+        }
         Counts { verified: 0, failed: 0, unverifiable: 0 } => {
             Check::skipped(Area::Standard, NAME, "the deal states none that its class defines")
         }
@@ -143,6 +151,7 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
         }
         _ => Check::new(Area::Standard, NAME, Verdict::Unverifiable, counts.summary()),
     };
-    let check = check.with_findings(findings.chain(unchecked));
-    checks.push(check.with_facts(unchecked::of_other_classes(deal)));
+    let findings = claims.filter_map(Statement::finding).cloned();
+    let check = check.with_findings(findings.chain(not_numbers).chain(shadows));
+    checks.push(check.with_facts(unchecked::of_other_classes(deal, class)));
 }

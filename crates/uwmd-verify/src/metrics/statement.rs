@@ -27,14 +27,6 @@ pub(super) const UNVERIFIABLE: Rule = Rule::warning("METRIC-02", "Protocol II.2"
     )
     .mend("State the inputs as numbers, or remove the metric.");
 
-pub(super) const SHADOWED: Rule = Rule::warning("METRIC-04", "Protocol VIII.2")
-    .checks("No frontmatter key stands in for a section that a stated metric is recomputed from.")
-    .why(
-        "A formula looks in the frontmatter first, so a key such as `noi_model` there replaces \
-         the figures that a reader sees in the section.",
-    )
-    .mend("Remove or rename the frontmatter key.");
-
 /// A number at an address that is bound to a metric, and whether it holds.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Statement {
@@ -51,10 +43,7 @@ pub struct Statement {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
     #[serde(skip)]
-    pub(super) finding: Option<Finding>,
-    /// Set when it agrees only with figures in the frontmatter.
-    #[serde(skip)]
-    pub(super) shadow: Option<Finding>,
+    finding: Option<Finding>,
     /// Whether the formula is just the stated field, as a size is.
     #[serde(skip)]
     pub(super) is_own_input: bool,
@@ -104,7 +93,6 @@ impl Statement {
             comparison_decimals: None,
             reason: None,
             finding: None,
-            shadow: None,
             is_own_input: false,
         })
     }
@@ -126,7 +114,6 @@ impl Statement {
             comparison: Some(Figure(comparison)),
             comparison_decimals: Some(places),
             finding: (!agrees).then(|| self.disagreement(metric, value, bound, exact)),
-            shadow: shadow(metric, value, bound).filter(|_| agrees),
             is_own_input: matches!(bound.inputs(), [only] if is_at(only, value)),
             ..self
         }
@@ -266,17 +253,4 @@ pub(crate) fn why_no_value(bound: &Bound<'_>) -> String {
 
 fn is_at(input: &Input<'_>, value: Value<'_>) -> bool {
     input.value().is_some_and(|read| read.span() == value.span())
-}
-
-/// No formula of the dictionary means to read the frontmatter.
-fn shadow(metric: &Metric, stated: Value<'_>, bound: &Bound<'_>) -> Option<Finding> {
-    let (input, value) = bound.inputs().iter().find_map(|input| {
-        Some((input, input.value().filter(|value| value.section() == Some("frontmatter"))?))
-    })?;
-    let (label, section) = (metric.label(), input.reference().head());
-    let message = format!(
-        "the {label} was checked against `{section}` in the frontmatter, not against the section"
-    );
-    let finding = SHADOWED.finding(message).at(stated);
-    Some(finding.with_related(value.location(), "read in place of the section's figure"))
 }
