@@ -86,7 +86,7 @@ fn thousands_of_variants_are_each_checked_against_their_own_price() {
         let (price, each) = (40 * n, if n == 1234 { 1 } else { n });
         (
             format!("valuation variant=v{n}"),
-            format!(r#""purchase_price": {price}, "price_per_unit": {each}"#),
+            format!(r#""_role": "detail", "purchase_price": {price}, "price_per_unit": {each}"#),
         )
     };
     let variants: Vec<_> = (1..=5000).map(variant).collect();

@@ -7,6 +7,7 @@ use uwmd_parse::{Block, Document, Role, SectionKind, Value};
 
 use super::scalar::Operand;
 use super::{Reference, Scalar};
+use crate::cash_flow::Declaration;
 use crate::{CalcError, CalcErrorKind};
 
 /// A refusal names no more variants than this, so that many refusals stay small.
@@ -46,6 +47,27 @@ impl<'a> Context<'a> {
     /// Makes the result of an earlier calculation readable by its id.
     pub fn set_result(&mut self, id: &str, value: Scalar) {
         self.results.insert(id.to_owned(), value);
+    }
+
+    /// A metric of the deal's dated cash flow, under the overrides of its rows' amounts, such as
+    /// `cash_flow_series.series['7'].amount` (Protocol VIII.9.4).
+    ///
+    /// # Errors
+    /// As [`Declaration::evaluate`]; `CALC-CF-SERIES` too without a deal, or for an amount that is
+    /// overridden with no number.
+    pub fn cash_flow_metric(&self, declaration: &Declaration) -> Result<f64, CalcError> {
+        let refuse = |message: String| CalcErrorKind::Series.error(message);
+        let flows = Series::DatedFlows;
+        let amount = |(path, value): (&Reference, &Scalar)| {
+            let [field, row, leaf] = path.members.as_slice() else { return None };
+            let is_amount =
+                path.head == flows.section() && field == flows.field() && leaf == "amount";
+            let row = row.parse().ok().filter(|_| is_amount)?;
+            let no_number = || refuse(format!("`{path}` is overridden with {value}"));
+            Some(value.as_f64().map(|amount| (row, amount)).ok_or_else(no_number))
+        };
+        let amounts: Vec<_> = self.overrides.iter().filter_map(amount).collect::<Result<_, _>>()?;
+        declaration.evaluate(self.deal.ok_or_else(|| refuse("there is no deal".into()))?, &amounts)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The protocol's `calc` operation (Protocol II.6a.1 and VIII).
 
 use serde::Serialize;
+use uwmd_calc::cash_flow::Declaration;
 use uwmd_calc::expr::{Calculation, Context, Reference, Scalar};
 use uwmd_calc::{CalcError, CalcErrorKind};
 use uwmd_parse::{Document, Value};
@@ -30,8 +31,31 @@ impl CalcResult {
         context: &Context<'_>,
     ) -> Self {
         let round_to = calculation.as_ref().ok().map(Calculation::round_to);
-        let (value, error) = match calculation.and_then(|calculation| calculation.evaluate(context))
-        {
+        Self::of(id, unit, round_to, calculation.and_then(|formula| formula.evaluate(context)))
+    }
+
+    /// A declaration with a `metric` asks about a dated cash flow (Protocol VIII.9.4).
+    fn declared(id: &str, declaration: Value<'_>, context: &Context<'_>) -> Self {
+        let unit = declaration.str_at("unit");
+        if declaration.get("metric").is_none() || declaration.get("formula").is_some() {
+            return Self::new(id, unit, Calculation::read(declaration), context);
+        }
+        match Declaration::read(declaration) {
+            Ok(request) => {
+                let outcome = context.cash_flow_metric(&request).map(Scalar::Number);
+                Self::of(id, Some(request.unit()), Some(request.round_to()), outcome)
+            }
+            Err(error) => Self::of(id, unit, None, Err(error)),
+        }
+    }
+
+    fn of(
+        id: &str,
+        unit: Option<&str>,
+        round_to: Option<u8>,
+        outcome: Result<Scalar, CalcError>,
+    ) -> Self {
+        let (value, error) = match outcome {
             Ok(value) => (value, None),
             Err(error) => (Scalar::Null, Some(refusal(error.kind(), error.message()))),
         };
@@ -67,8 +91,7 @@ pub fn calculate(
         let id = declaration.str_at("id").filter(|id| !id.is_empty());
         let id =
             id.ok_or_else(|| malformed(declaration, "an object with an `id` and a `formula`"))?;
-        let unit = declaration.str_at("unit");
-        let result = CalcResult::new(id, unit, Calculation::read(declaration), &context);
+        let result = CalcResult::declared(id, declaration, &context);
         context.set_result(id, result.value.clone());
         Ok(result)
     };
@@ -95,8 +118,7 @@ pub fn read_context<'a>(
                 variant.map(|variant| context.set_variant(section, variant))
             }),
             "overrides" => entries.try_for_each(|(path, entry)| {
-                let path =
-                    Reference::parse(path).map_err(|_| malformed(entry, "keyed by a path"))?;
+                let path = override_path(path).map_err(|_| malformed(entry, "keyed by a path"))?;
                 scalar(entry).map(|value| context.set_override(path, value))
             }),
             "prior_results" => {
@@ -106,6 +128,12 @@ pub fn read_context<'a>(
         }?;
     }
     Ok(context)
+}
+
+/// An override may name a row as `series[7]`, which a formula must write `series['7']`.
+fn override_path(key: &str) -> Result<Reference, CalcError> {
+    let quoted = || Reference::parse(&key.replace('[', "['").replace(']', "']"));
+    Reference::parse(key).or_else(|_| quoted())
 }
 
 fn object(value: Value<'_>) -> Result<Value<'_>, ProtocolError> {
