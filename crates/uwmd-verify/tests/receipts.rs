@@ -35,7 +35,7 @@ fn deal(id: &str, class: &str, price: u32, loan: u32) -> Document {
             json!({ "purchase_price": price, "going_in_cap_rate": 1e5 / f64::from(price) }),
         ),
         ("noi_model", json!({ "net_operating_income": 100_000 })),
-        ("debt_structure", json!({ "loan_amount": loan })),
+        ("debt_structure", json!({ "loan_amount": loan, "ltv_basis": "purchase-price" })),
     ];
     Document::parse(text(id, class, &blocks)).unwrap()
 }
@@ -214,18 +214,22 @@ fn the_public_receipts_are_issued_again() {
         };
         // RFC 0124 has since required a summary to declare its rule set.
         let text = text.replace("uw_lite_version", "uw_version: \"3.0\"\nuw_lite_version");
-        let ours = issuer("2026-08-09T00:00:00Z").issue_bytes(text, &ReadOptions::new());
-        let ours = json_of(&ours.unwrap());
+        let ours = |text: String| {
+            json_of(&issuer("2026-08-09T00:00:00Z").issue_bytes(text, &ReadOptions::new()).unwrap())
+        };
         let theirs = fs::read(file.with_file_name("expected-receipt.json")).unwrap();
         let theirs: Json = serde_json::from_slice(&theirs).unwrap();
-        for part in [
-            "/subject",
-            "/computation/pack",
-            "/computation/results",
-            "/computation/results_digest",
-            "/policy",
-        ] {
-            assert_eq!(ours.pointer(part), theirs.pointer(part), "{part} of {file:?}");
+        let as_it_is = ours(text.clone());
+        for part in ["/subject", "/computation/pack", "/policy"] {
+            assert_eq!(as_it_is.pointer(part), theirs.pointer(part), "{part} of {file:?}");
+        }
+        // Both receipts take the LTV on the price, which the metric dictionary has a deal say.
+        let with_basis = ours(
+            text.replace("\"loan_amount\"", "\"ltv_basis\": \"purchase-price\", \"loan_amount\"")
+                .replace("# Debt", "- Basis: purchase-price <!-- uw:debt_structure.ltv_basis -->"),
+        );
+        for part in ["/computation/results", "/computation/results_digest"] {
+            assert_eq!(with_basis.pointer(part), theirs.pointer(part), "{part} of {file:?}");
         }
     }
 }

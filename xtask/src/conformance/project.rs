@@ -54,8 +54,12 @@ impl Projection {
 
 fn assembly(output: &Value) -> Value {
     if let Some(error) = output.get("error") {
-        let reason = error.get("reason").unwrap_or(&error["details"]["reason"]);
-        return json!({ "error_code": error["code"], "reason": reason, "pointer": error["pointer"] });
+        return json!({
+            "error_code": error["code"],
+            "reason": error["reason"],
+            "pointer": error["pointer"],
+            "lease_up_verdict": error["evidence"]["lease_up"]["evidence"]["verification"]["verdict"],
+        });
     }
     let paths = column(&output["bindings"], "source_path");
     // A lease-up row is addressed as `lease_up_schedule.schedule@<period>.<member>`.
@@ -69,6 +73,8 @@ fn assembly(output: &Value) -> Value {
         "cell_count": output["cells"].as_array().map(Vec::len),
         "source_paths": paths,
         "source_periods": periods,
+        "sale_deductions": output["sale_deductions"],
+        "net_sale_proceeds": output["net_sale_proceeds"],
     })
 }
 
