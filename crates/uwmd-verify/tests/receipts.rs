@@ -34,6 +34,7 @@ fn deal(id: &str, class: &str, price: u32, loan: u32) -> Document {
             "valuation",
             json!({ "purchase_price": price, "going_in_cap_rate": 1e5 / f64::from(price) }),
         ),
+        ("property", json!({ "parking_spaces": 0 })),
         ("noi_model", json!({ "net_operating_income": 100_000 })),
         ("debt_structure", json!({ "loan_amount": loan, "ltv_basis": "purchase-price" })),
     ];
@@ -151,7 +152,7 @@ fn a_report_qualifies_a_good_receipt_and_points_into_a_bad_one() {
 }
 
 fn roll_up(aggregate: &Json, receipt_of_b: Option<Receipt>) -> Verdict {
-    let (a, b) = (example(), deal("b", "office", 1_000_000, 0));
+    let (a, b) = (example(), deal("b", "office", 1_000_000, 600_000));
     let options = Options::new()
         .with_member(issue(&a), a)
         .with_member(receipt_of_b.unwrap_or_else(|| issue(&b)), b);
@@ -185,18 +186,15 @@ fn each_aggregate_is_recomputed() {
 fn a_roll_up_is_no_better_than_its_members_and_its_own_terms() {
     let sum = json!({ "fn": "sum", "value": 3_000_000 });
     assert_eq!(roll_up(&sum, Some(issue(&example()))), Verdict::Failed);
-    let loans = "debt_structure.loan_amount";
+    let zero = "property.parking_spaces";
     for (aggregate, verdict) in [
         (json!({ "fn": "count", "value": 2, "over": "property.keys" }), Verdict::Unverifiable),
         (json!({ "fn": "sum", "value": 2e6, "members": ["a", "c"] }), Verdict::Unverifiable),
         (json!({ "fn": "sum", "value": 4e6, "members": ["a", "a"] }), Verdict::Failed),
-        (json!({ "fn": "sum", "value": 3e6, "weight_by": loans }), Verdict::Failed),
+        (json!({ "fn": "sum", "value": 3e6, "weight_by": zero }), Verdict::Failed),
         (json!({ "fn": "median", "value": 1.5e6 }), Verdict::Failed),
         (json!({ "fn": "weighted_average", "value": 1.5e6 }), Verdict::Failed),
-        (
-            json!({ "fn": "weighted_average", "value": 0, "weight_by": loans, "members": ["b"] }),
-            Verdict::Failed,
-        ),
+        (json!({ "fn": "weighted_average", "value": 0, "weight_by": zero }), Verdict::Failed),
     ] {
         assert_eq!(roll_up(&aggregate, None), verdict, "{aggregate}");
     }
