@@ -61,7 +61,12 @@ pub(super) fn compare(run: &mut Run<'_>) {
             let claim = cell.entry.and_then(|entry| entry.stated(id));
             let wrong = mismatch(cell.stated[side], cell.paid[side], CENTS);
             run.figures += usize::from(claim.is_some() || wrong.is_some());
-            let Some(figures) = wrong else { continue };
+            let Some(mut figures) = wrong else { continue };
+            // Shares of whole cents often end on half a cent, where two programs may round apart.
+            if figures.difference().abs() <= 0.01 {
+                figures =
+                    figures.with_working(format!("{} before rounding", Figure(cell.paid[side])));
+            }
             let name = tiers.get(*tier).map_or("not in the ladder".into(), |&tier| tier_name(tier));
             let shown = claim.map_or("leaves that out".into(), |_| {
                 format!("states {}", Figure(figures.stated()))
