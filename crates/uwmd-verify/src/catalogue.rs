@@ -2,9 +2,9 @@
 
 use uwmd_parse::Rule;
 
-use crate::{pro_forma, modules, 
-    assembly, capital_stack, cash_flows, classes, funding, integrity, lease_up, metrics, reading, receipt,
-    reserves, validation, waterfall,
+use crate::{
+    assembly, capital_stack, cash_flows, classes, funding, integrity, lease_up, metrics, modules,
+    pro_forma, reading, receipt, reserves, validation, waterfall,
 };
 
 const RULES: &[&[Rule]] = &[

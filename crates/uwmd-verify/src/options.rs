@@ -1,6 +1,6 @@
 //! What the caller brings to a verification.
 
-use crate::{modules, Area, integrity, receipt, validation};
+use crate::{Area, integrity, modules, receipt, validation};
 
 /// What a verification needs besides the deal. Nothing is read from a clock, a disk or the
 /// environment: the time, the keys and the lender's limits all come through here.

@@ -3,6 +3,9 @@
 use serde::{Serialize, Serializer};
 use uwmd_parse::{Block, Code, Document, Finding, ParseError, ParseErrorKind, Verdict};
 
+/// The version of the protocol that is implemented.
+pub const VERSION: &str = "4.1.0";
+
 /// The part of an implementation that a [`ProtocolError`] comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use uwmd_parse::{Document, FORMAT_VERSION, Finding, ParseError, ReadOptions, Verdict};
+use uwmd_parse::{Document, FORMAT_VERSION, Finding, ReadOptions, Verdict, lite};
 
 use crate::integrity::{self, Integrity};
 use crate::validation::{self, Validation};
-use crate::{modules,     Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, reading,
-    receipt, reserves, waterfall,
+use crate::{
+    Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, modules,
+    pro_forma, reading, receipt, reserves, unselected, waterfall,
 };
 
 type Step = fn(&Document, &Options, &mut Vec<Check>);
@@ -23,7 +24,7 @@ const RECOMPUTATIONS: &[Step] = &[
     reserves::check,
     funding::check,
     modules::check,
-    crate::pro_forma::check,
+    pro_forma::check,
     receipt::check,
 ];
 
@@ -40,17 +41,17 @@ pub fn verify(deal: &Document, options: &Options) -> Report {
     });
     let integrity = integrity::check(deal, options, &mut checks);
     if options.covers(Area::Audit) {
-        crate::unselected::check(deal, options, &mut checks);
+        unselected::check(deal, options, &mut checks);
         audit::check(deal, validation.as_ref(), &mut checks);
     }
     Report { checks, validation, integrity }
 }
 
-/// Reads a file's bytes and verifies them. A file that cannot be read has failed.
+/// Reads a full deal or a Lite summary and verifies it. A file that cannot be read has failed.
 pub fn verify_bytes(bytes: impl Into<Vec<u8>>, read: &ReadOptions, options: &Options) -> Report {
-    match Document::read(bytes, read) {
+    match lite::read(bytes, read) {
         Ok(deal) => verify(&deal, options),
-        Err(error) => Report::unreadable(&error, options),
+        Err(refusal) => Report::unreadable(&refusal, options),
     }
 }
 
@@ -64,13 +65,13 @@ pub struct Report {
 }
 
 impl Report {
-    fn unreadable(error: &ParseError, options: &Options) -> Self {
+    fn unreadable(refusal: &lite::Refusal, options: &Options) -> Self {
         let detail = "the file cannot be read, so nothing else was checked";
         let check = Check::new(Area::Reading, "well formed", Verdict::Failed, detail);
         Self {
-            checks: vec![check.with_findings([error.finding().clone()])],
+            checks: vec![check.with_findings(refusal.findings().iter().cloned())],
             validation: None,
-            integrity: integrity::unreadable(error, options),
+            integrity: integrity::unreadable(refusal, options),
         }
     }
 

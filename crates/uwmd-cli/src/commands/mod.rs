@@ -3,12 +3,15 @@
 mod calc;
 mod cash;
 mod explain;
+mod modules;
+mod pro_forma;
 mod reader;
 mod receipts;
 mod signing;
 mod stack;
 mod validate;
 mod verify;
+mod what_if;
 
 use std::path::PathBuf;
 
@@ -29,6 +32,12 @@ pub(crate) enum Command {
     #[command(flatten)]
     Calc(calc::Command),
     #[command(flatten)]
+    Modules(modules::Command),
+    #[command(flatten)]
+    WhatIf(what_if::Command),
+    #[command(flatten)]
+    ProForma(pro_forma::Command),
+    #[command(flatten)]
     Reader(reader::Command),
     #[command(flatten)]
     Validate(validate::Command),
@@ -46,6 +55,9 @@ impl Command {
             Self::Signing(command) => command.run(),
             Self::Receipts(command) => command.run(),
             Self::Calc(command) => command.run(),
+            Self::Modules(command) => command.run(),
+            Self::WhatIf(command) => command.run(),
+            Self::ProForma(command) => command.run(),
             Self::Reader(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Cash(command) => command.run(),

@@ -49,7 +49,7 @@ const MANIFEST: Manifest = Manifest {
     id: "uwmd-rs",
     name: "uwmd",
     version: env!("CARGO_PKG_VERSION"),
-    protocol_version: "4.1.0",
+    protocol_version: uwmd_verify::protocol::VERSION,
     format_version: FORMAT_VERSION,
     tier: "verifier",
     profiles: &["integrity"],

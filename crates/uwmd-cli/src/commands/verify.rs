@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Serialize;
 use uwmd_parse::Verdict;
+use uwmd_verify::protocol::{Category, ProtocolError};
 use uwmd_verify::{Options, Report};
 
+use super::modules::ModuleFlags;
 use super::receipts::ReceiptFlags;
 use super::signing::KeyFlags;
 use super::validate::ValidationFlags;
@@ -42,6 +44,8 @@ pub(crate) struct Verify {
     keys: KeyFlags,
     #[command(flatten)]
     receipt: ReceiptFlags,
+    #[command(flatten)]
+    modules: ModuleFlags,
 }
 
 #[derive(Serialize)]
@@ -60,7 +64,7 @@ struct Unchecked<'a> {
     verdict: Verdict,
     findings: [(); 0],
     integrity: (),
-    error: &'a str,
+    error: &'a ProtocolError,
 }
 
 impl Verify {
@@ -96,12 +100,17 @@ impl Verify {
 
     /// Says why `path` was not checked, and lets the other files go on.
     fn abandon(&self, path: &Path, failure: Failure) -> Exit {
+        let refusal = match &failure {
+            Failure::Refused(error) => Some(error.clone()),
+            _ => None,
+        };
         let (reason, exit) = failure.into_parts();
         output::complain(&reason);
-        let file = &path.to_string_lossy();
-        let verdict = Verdict::Unverifiable;
-        let line =
-            Unchecked { file, ok: false, verdict, findings: [], integrity: (), error: &reason };
+        let error = &refusal.unwrap_or_else(|| {
+            ProtocolError::new(Category::Parse, "PROTO-INPUT-UNAVAILABLE", reason)
+        });
+        let (file, verdict) = (&path.to_string_lossy(), Verdict::Unverifiable);
+        let line = Unchecked { file, ok: false, verdict, findings: [], integrity: (), error };
         match self.json.then(|| output::json_line(&line)) {
             Some(Err(failure)) => failure.report(),
             _ => exit,
@@ -114,6 +123,7 @@ impl Verify {
             (_, true) => Options::new().standard_only(),
             _ => Options::new(),
         };
-        self.receipt.apply(path, self.keys.apply(path, self.validation.apply(path, options)?)?)
+        let options = self.keys.apply(path, self.validation.apply(path, options)?)?;
+        self.receipt.apply(path, self.modules.apply(path, options)?)
     }
 }

@@ -142,10 +142,12 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
 }
 
 /// The result for a deal that could not be read.
-pub(crate) fn unreadable(error: &ParseError, options: &Options) -> Integrity {
-    let document_signature = document::authenticate(Err(error), &options.integrity);
+pub(crate) fn unreadable(refusal: &uwmd_parse::lite::Refusal, options: &Options) -> Integrity {
+    let document_signature = refusal
+        .parse_error()
+        .and_then(|error| document::authenticate(Err(error), &options.integrity));
     let of_signature = document_signature.as_ref().and_then(Authentication::finding);
-    let issues = [error.finding()].into_iter().chain(of_signature).cloned().collect();
+    let issues = refusal.findings().iter().chain(of_signature).cloned().collect();
     Integrity { issues, document_signature, ..Integrity::default() }
 }
 
