@@ -24,7 +24,10 @@ const EXTERNAL: Rule = Rule::warning("UNCHECKED-03", "uwmd; Composition 3.6")
 const CLASS: Rule = Rule::warning("UNCHECKED-04", "uwmd; Protocol X.2.2")
     .checks("The deal declares one of the built-in asset classes.")
     .why("The class selects the metrics and rules; those of a custom class are in its module.")
-    .mend("Declare a built-in `asset_class`, or check the deal with the module that declares its class.");
+    .mend(
+        "Declare a built-in `asset_class`, or check the deal with the module that \
+         declares its class.",
+    );
 const RESERVED: Rule = Rule::warning("FIELD-01", "uwmd; Format Appendix C.1")
     .checks("The names in a standard section's `extensions` start with `x_`.")
     .why("Other names are kept for the standard, which may give them a meaning of its own.")

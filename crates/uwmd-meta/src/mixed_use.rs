@@ -1,6 +1,6 @@
 //! The components of a mixed-use property: MU (Format 4.23).
 
-use uwmd_parse::{AssetClass, Block, Document, Figure, Finding, Mismatch, Rule, Value, quantize};
+use uwmd_parse::{AssetClass, Block, Document, Figure, Finding, Rule, Value};
 
 const TOO_FEW: Rule = Rule::error("MU-01", "Format 4.23")
     .checks("A mixed-use deal has at least two components.")
@@ -111,7 +111,6 @@ fn allocation(block: Block<'_>) -> Option<Finding> {
     ((total - 1.0).abs() > 0.0001).then(|| {
         let message = format!("the components' allocations total {}, not 1", Figure(total));
         let finding = ALLOCATION.finding(message).at(first).with_field("allocation_pct");
-        let finding = finding.with_mismatch(Mismatch::new(quantize(total, 12), 1.0));
         shares()
             .skip(1)
             .fold(finding, |finding, share| finding.with_related(share.location(), "another share"))

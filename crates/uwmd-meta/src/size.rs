@@ -12,7 +12,10 @@ const CONTRACT: Rule = Rule::error("SIZE-01", "Format 5.5")
 const MEASUREMENT: Rule = Rule::error("SIZE-02", "Format 5.5")
     .checks("`area_measurement` names a known standard, with at most an edition and a note.")
     .why("The same building measures differently under each standard.")
-    .mend("Set `standard` to `boma`, `ipms`, `rebny`, `rics` or `other`; keep `edition` and `note` as text.");
+    .mend(
+        "Set `standard` to `boma`, `ipms`, `rebny`, `rics` or `other`; keep `edition` \
+         and `note` as text.",
+    );
 
 pub(crate) const RULES: &[Rule] = &[CONTRACT, MEASUREMENT];
 

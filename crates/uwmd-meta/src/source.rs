@@ -8,7 +8,10 @@ use crate::admit::{Admit, Expect};
 const GRAMMAR: Rule = Rule::error("SRC-01", "Format 2.6")
     .checks("A source is `manual`, or an agent, document, system or institution and its id.")
     .why("The source decides who may change the block, and whether its history must be kept.")
-    .mend("Write `manual`, or `agent/`, `document/`, `system/` or `institution/` and an id without spaces.");
+    .mend(
+        "Write `manual`, or `agent/`, `document/`, `system/` or `institution/` and an \
+         id without spaces.",
+    );
 const TAG_AS_SOURCE: Rule = Rule::error("SRC-02", "Format 2.6")
     .checks("A source names a writer, not the way that a value was found.")
     .why("A method in that place leaves the writer unknown.")

@@ -13,7 +13,10 @@ pub(super) const LTV: Rule = Rule::warning("CC-02", "Format 5.3")
 pub(super) const SENIOR: Rule = Rule::error("CC-03", "Format 5.3")
     .checks("The sources, the loan terms and the capital stack state the same senior loan.")
     .why("Each feeds different metrics, so the deal would be judged on two different loans.")
-    .mend("State one amount and rate, and give a construction loan and its takeout each a `point_in_time`.");
+    .mend(
+        "State one amount and rate, and give a construction loan and its takeout each \
+         a `point_in_time`.",
+    );
 
 pub(super) const RULES: &[Rule] = &[LTV, SENIOR];
 

@@ -27,7 +27,8 @@ const UNCHOSEN: Rule = Rule::warning("UNCHECKED-02", "uwmd; Format 5.3")
         "The standard only notes this, so the figure could contradict the rest of the deal unseen.",
     )
     .mend(CHOOSE);
-const CHOOSE: &str = "Give exactly one block `\"_role\": \"primary\"` (`senior` for a loan), or name one variant `default`.";
+const CHOOSE: &str = "Give exactly one block `\"_role\": \"primary\"` (`senior` for a \
+         loan), or name one variant `default`.";
 
 pub(crate) const RULES: &[&[Rule]] =
     &[&[UNRESOLVED, NOT_A_NUMBER, UNCHOSEN], figures::RULES, loan::RULES, property::RULES];

@@ -57,8 +57,8 @@ impl Tolerance {
     fn show(self) -> String {
         match self {
             Self::Absolute(0.0) => "they must be equal".to_owned(),
-            Self::Absolute(limit) => format!("they may differ by {}", Figure(limit)),
-            Self::Share(limit, _) => format!("they may differ by {}%", Figure(limit * 100.0)),
+            Self::Absolute(limit) => format!("the tolerance is {}", Figure(limit)),
+            Self::Share(limit, _) => format!("the tolerance is {}%", Figure(limit * 100.0)),
         }
     }
 }

@@ -3,10 +3,10 @@
 use uwmd_parse::Rule;
 
 const fn flag(code: &'static str, checks: &'static str, why: &'static str) -> Rule {
-    Rule::warning(code, "Format 5.2")
-        .checks(checks)
-        .why(why)
-        .mend("Confirm the figure (rates are fractions: 0.055 for 5.5%). If it is right, this is a credit question.")
+    Rule::warning(code, "Format 5.2").checks(checks).why(why).mend(
+        "Confirm the figure (rates are fractions: 0.055 for 5.5%). If it is \
+         right, this is a credit question.",
+    )
 }
 
 pub(super) const CAP_LOW: Rule = flag(

@@ -9,7 +9,10 @@ const REFERENCE: &str = "Protocol III.6a";
 const MISSING: Rule = Rule::warning("META_MISSING", REFERENCE)
     .checks("Each current block has a `_meta` object with something in it.")
     .why("Its figures are otherwise anonymous and undated.")
-    .mend("Add `_meta`, with `section`, `provenance`, `quality` and `lifecycle`, as the first member.");
+    .mend(
+        "Add `_meta`, with `section`, `provenance`, `quality` and `lifecycle`, as the \
+         first member.",
+    );
 const SECTION: Rule = Rule::warning("META_FIELD_MISSING_SECTION", REFERENCE)
     .checks("Each current block names its section in `_meta`.")
     .why("Once copied out of the file, the block no longer says what it is.")

@@ -11,7 +11,10 @@ use crate::instant::is_utc_timestamp;
 const SHAPE: Rule = Rule::error("META-01", "Format 2.4, 2.5")
     .checks("Each block opens with a nested `_meta` that names its section and who asked for it.")
     .why("Without it nobody answers for the block's figures, and tools may file it elsewhere.")
-    .mend("Put `_meta` first, with `section`, `provenance` (and its `actor`), `quality` and `lifecycle`.");
+    .mend(
+        "Put `_meta` first, with `section`, `provenance` (and its `actor`), `quality` \
+         and `lifecycle`.",
+    );
 const REVIEW: Rule = Rule::error("META-02", "Format 2.5c")
     .checks("Each block says, as true or false, whether a person must review it.")
     .why("A missing answer would let an unreviewed block pass for a cleared one.")

@@ -75,8 +75,9 @@ fn digest() -> String {
 fn replacements() -> Vec<Option<Value>> {
     let values = json!([
         null, true, false, 0, 1, 2.0, 1.5, -1, [], ["a"], [1], [{}], [{ "path": "a" }], {},
-        "", " ", "manual", "agent/a", "agent/", "agent:a", "agent/a\n", "system/.a", "document/A_b-1.pdf",
-        "user_input", "inherited_assumption", "market_data_accepted", "low", "Low", "estimated", "senior",
+        "", " ", "manual", "agent/a", "agent/", "agent:a", "agent/a\n", "system/.a",
+        "document/A_b-1.pdf", "user_input", "inherited_assumption", "market_data_accepted",
+        "low", "Low", "estimated", "senior",
         "2028-02-29", "2100-02-29", "0000-01-01", "0000-02-29T00:00:00Z", "2027-04-31T00:00:00Z",
         "2027-03-01T23:59:59.0001Z", "2027-03-01T23:59:60Z", "2027-03-01T09:30:00+00:00",
         digest(), digest().to_uppercase(), digest() + "0", digest() + "\n",

@@ -201,7 +201,7 @@ fn not_json(error: &ParseError) -> InstitutionError {
 }
 
 /// `text` with `null` for each number too large for binary64. The reader of blocks refuses such a
-/// number anywhere, but here it is lawful in opaque data and, as a limit, fails just as `null` does.
+/// number anywhere, but here it is lawful in opaque data and, as a limit, fails as `null` does.
 fn without_overflows(text: &str) -> String {
     let is_number = |c: char| matches!(c, '0'..='9' | '-' | '+' | '.' | 'e' | 'E');
     let (mut out, mut rest) = (String::with_capacity(text.len()), text);
