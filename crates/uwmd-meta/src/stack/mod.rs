@@ -26,7 +26,7 @@ mod lease_up_payload;
 mod sizing;
 mod tranches;
 
-use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
+use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
 pub use lease_up::schedule_findings;
 pub(crate) use lease_up_payload::admit_lease_up;
@@ -47,17 +47,13 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 /// The `capital_stack` of each use in a `components` block that has one (Format 4.23), in the
 /// order of the uses' names. A member that is not named for an income-producing class is no use.
 pub fn component_stacks(components: Block<'_>) -> Vec<Value<'_>> {
-    let is_use = |name| {
-        AssetClass::from_id(name)
-            .is_some_and(|class| !matches!(class, AssetClass::Land | AssetClass::MixedUse))
-    };
-    let mut uses: Vec<_> = components.content().members().filter(|part| is_use(part.0)).collect();
-    uses.sort_by_key(|part| part.0);
+    let mut uses: Vec<_> = crate::mixed_use::components(components).collect();
+    uses.sort_by_key(|(class, _)| class.id());
     uses.into_iter().filter_map(|(_, part)| part.stated("capital_stack")).collect()
 }
 
 /// A section's current blocks in the order of the payload pass (Protocol III.6a).
-fn in_key_order<'a>(deal: &'a Document, section: &str) -> Vec<Block<'a>> {
+pub(crate) fn in_key_order<'a>(deal: &'a Document, section: &str) -> Vec<Block<'a>> {
     let mut blocks: Vec<_> = deal.current(section).collect();
     blocks.sort_by_cached_key(|block| block.variant_key());
     blocks

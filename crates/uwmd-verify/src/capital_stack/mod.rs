@@ -23,6 +23,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ````
 
+mod authorship;
+mod function;
 mod inputs;
 mod sizing;
 
@@ -39,7 +41,8 @@ use crate::{Check, Options};
 
 const SECTION: &str = "capital_stack";
 
-pub(crate) const RULES: &[Rule] = &[sizing::DISAGREES, sizing::UNEVALUABLE];
+pub(crate) const RULES: &[Rule] =
+    &[sizing::DISAGREES, sizing::UNEVALUABLE, authorship::NOT_BY_HAND];
 
 /// Verifies the stack called `variant`, or else the one that the standard's order selects.
 ///
@@ -72,6 +75,7 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
             checks.extend(check_stack(name, stack, &Inputs::of_component(part)));
         }
     }
+    checks.extend(authorship::check(deal));
 }
 
 fn check_stack(name: String, stack: Value<'_>, inputs: &Inputs<'_>) -> Option<Check> {

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 use uwmd_calc::capital_stack::{CapitalStack, Ratio, SizingError, Tranche};
-use uwmd_parse::{Figure, Finding, Rule, Value, quantize};
+use uwmd_parse::{Figure, Finding, Rule, Value};
 
 use super::CapitalStackVerification;
-use super::inputs::{Input, Inputs};
-use crate::cash_flows::claims::{CENTS, NoFigure, Outcomes};
+use super::function::{FUNCTIONS, Function, Scope};
+use super::inputs::Inputs;
+use crate::cash_flows::claims::{NoFigure, Outcomes};
 
 pub(super) const DISAGREES: Rule = Rule::error("CS-SIZING-DISAGREES", "Format 4.24")
     .checks(
@@ -15,8 +16,8 @@ pub(super) const DISAGREES: Rule = Rule::error("CS-SIZING-DISAGREES", "Format 4.
     )
     .why("These figures say how much can go wrong before a layer stops being paid.")
     .mend(
-        "Correct the figure or the terms behind it. Amortizing debt is sized on its level payment, \
-         even during an interest-only period.",
+        "Correct the figure, to 2 decimal places for coverage and 4 for the rest, or the terms. \
+         Amortizing debt is sized on its level payment.",
     );
 
 pub(super) const UNEVALUABLE: Rule = Rule::warning("CS-SIZING-UNEVALUABLE", "Format 4.24")
@@ -28,88 +29,7 @@ const OUTCOMES: Outcomes =
     Outcomes { disagrees: DISAGREES, refused: DISAGREES, unevaluable: UNEVALUABLE };
 
 /// How many tranches a finding shows.
-const SHOWN: usize = 8;
-
-/// One of the six sizing functions.
-struct Function {
-    id: &'static str,
-    places: i32,
-    /// What is divided, and what it is divided by.
-    terms: [&'static str; 2],
-    scope: Scope,
-    /// What a tranche adds to the figure, in words; `None` if it plays no part.
-    share: fn(&Tranche) -> Option<String>,
-}
-
-/// The tranches that a function selects, and the figure from outside the stack that it reads.
-enum Scope {
-    OneTranche,
-    Through(Outside, fn(&CapitalStack, f64, u64) -> Result<Ratio, SizingError>),
-    WholeStack,
-}
-
-type Outside = for<'i, 'a> fn(&'i Inputs<'a>) -> &'i Input<'a>;
-
-const FUNCTIONS: &[Function] = &[
-    Function {
-        id: "coverage",
-        places: 2,
-        terms: ["NOI", "cash debt service"],
-        scope: Scope::OneTranche,
-        share: service,
-    },
-    Function {
-        id: "blended_coverage",
-        places: 2,
-        terms: ["NOI", "cash debt service"],
-        scope: Scope::Through(|inputs| &inputs.noi, CapitalStack::blended_coverage),
-        share: service,
-    },
-    Function {
-        id: "debt_yield_through",
-        places: 4,
-        terms: ["NOI", "debt"],
-        scope: Scope::Through(|inputs| &inputs.noi, CapitalStack::debt_yield_through),
-        share: balance,
-    },
-    Function {
-        id: "ltc_through",
-        places: 4,
-        terms: ["debt", "total cost"],
-        scope: Scope::Through(|inputs| &inputs.cost, CapitalStack::ltc_through),
-        share: balance,
-    },
-    Function {
-        id: "ltv_through",
-        places: 4,
-        terms: ["debt", "value"],
-        scope: Scope::Through(|inputs| &inputs.value, CapitalStack::ltv_through),
-        share: balance,
-    },
-    Function {
-        id: "weighted_cost",
-        places: 4,
-        terms: ["a year", "of capital that bears a rate"],
-        scope: Scope::WholeStack,
-        share: cost,
-    },
-];
-
-fn money(amount: f64) -> Figure {
-    Figure(quantize(amount, CENTS))
-}
-
-fn service(tranche: &Tranche) -> Option<String> {
-    Some(format!("takes {} a year in cash", money(tranche.annual_debt_service().ok()?)))
-}
-
-fn balance(tranche: &Tranche) -> Option<String> {
-    tranche.class().is_debt().then(|| format!("{} of debt", money(tranche.amount())))
-}
-
-fn cost(tranche: &Tranche) -> Option<String> {
-    Some(format!("{} at {}", money(tranche.amount()), Figure(tranche.rate()?)))
-}
+const SHOWN: usize = 6;
 
 /// A stated figure beside its recomputation, which is unrounded.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -230,20 +150,15 @@ impl<'i, 'a> Sizer<'i, 'a> {
 
     fn show_inputs(&self, finding: Finding, function: &Function, from: &Recomputed<'a>) -> Finding {
         let tranches = self.stack.as_ref().map_or(&[][..], CapitalStack::tranches);
-        let shares = from.tranches.iter().filter_map(|&index| {
-            Some((self.rows.get(index)?.location(), (function.share)(tranches.get(index)?)?))
-        });
-        let outside = from.outside.map(|input| (input.location(), "read from here".to_owned()));
-        outside
+        let mut places: Vec<_> =
+            from.outside.map(|input| (input, "read from here".into())).into_iter().collect();
+        for (tranche, &row) in
+            from.tranches.iter().filter_map(|&i| tranches.get(i).zip(self.rows.get(i)))
+        {
+            places.extend(function.terms_of(tranche, row));
+        }
+        places
             .into_iter()
-            .chain(shares)
-            .fold(finding, |f, (place, label)| f.with_related(place, label))
-    }
-}
-
-impl Function {
-    fn working(&self, ratio: Ratio) -> String {
-        let [over, under] = self.terms;
-        format!("{} {over} ÷ {} {under}", money(ratio.numerator()), money(ratio.denominator()))
+            .fold(finding, |f, (input, label)| f.with_related(input.location(), label))
     }
 }

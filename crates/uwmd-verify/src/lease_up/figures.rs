@@ -17,7 +17,7 @@ pub(super) const SUMMARY_DISAGREES: Rule = Rule::error("LU-SUMMARY-DISAGREES", "
          area over the property's, to 4 decimal places.",
     )
     .why("A loan is sized on the stabilized state, so the schedule has to get there.")
-    .mend("Carry the schedule on to the stabilized period, or correct the summary.");
+    .mend("Extend the schedule, or correct the summary, with its occupancy to 4 decimal places.");
 
 pub(super) const UNEVALUABLE: Rule = Rule::warning("LU-UNEVALUABLE", "Format 4.25")
     .checks("A deal states all that is needed to recompute each figure of its lease-up.")

@@ -53,7 +53,10 @@ fn every_variant_of_a_stack_is_checked_and_a_wrong_figure_shows_its_working() {
     );
     let working = finding.mismatch().unwrap().working();
     assert_eq!(working, Some("900,000 NOI ÷ 400,000 cash debt service"));
-    assert_eq!(related(finding), [(6, "read from here"), (12, "takes 400,000 a year in cash")]);
+    assert_eq!(
+        related(finding),
+        [(6, "read from here"), (12, "`a` takes 400,000 a year in cash"), (12, "of `a`")]
+    );
 }
 
 #[test]
@@ -123,4 +126,25 @@ fn every_variant_of_a_schedule_is_checked() {
     assert_eq!(finding.location().unwrap().text(), "6500");
     let mismatch = finding.mismatch().unwrap();
     assert_eq!((mismatch.recomputed(), mismatch.working()), (6000.0, Some("9,000 − 500 − 2,500")));
+}
+
+#[test]
+fn terms_and_allocations_that_no_person_stated_are_not_verified() {
+    let share = r#""retail": { "allocation_pct": 1 }"#;
+    for (section, payload, field) in [
+        ("capital_stack", LOAN, "tranches[0].amount"),
+        ("components", share, "retail.allocation_pct"),
+    ] {
+        let from = |source, payload| {
+            let body = format!(
+                r#"{{ "_meta": {{ "provenance": {{ "source": "{source}" }} }}, {payload} }}"#
+            );
+            checks(&deal("mixed_use", &[(section, &body)]), "capital terms")
+        };
+        assert_eq!(from("manual", payload), []);
+        assert_eq!(from("agent/sizer", r#""retail": { "allocation_pct": null }"#), []);
+        let checks = from("agent/sizer", payload);
+        assert_eq!(verdicts(&checks), [("capital terms", Verdict::Unverifiable)]);
+        assert_eq!(checks[0].findings()[0].field(), Some(field));
+    }
 }
