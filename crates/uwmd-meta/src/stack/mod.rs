@@ -1,6 +1,6 @@
 //! Rules on the capital stack and the lease-up schedule (Format 4.24 and 4.25).
 //!
-//! [`section_findings`](crate::section_findings) runs them all. The functions here serve a caller
+//! [`assess`](crate::assess) runs them all. The functions here serve a caller
 //! that works on one block.
 //!
 //! ````
