@@ -8,7 +8,7 @@ use crate::admit::{Admit, Expect};
 pub(super) const RULES: &[Rule] = &[GRAMMAR, CONTIGUITY, EXTENT, STARTING_POINT];
 
 pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
-    for block in deal.current("lease_up_schedule") {
+    for block in super::written_out(deal, "lease_up_schedule", "schedule") {
         findings.extend(schedule_findings(block));
         findings.extend(starting_point(deal, block.content()));
     }

@@ -2,8 +2,8 @@
 
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
-use super::in_key_order;
 use super::lease_up::Cadence;
+use super::written_out;
 use crate::admit::Expect::{Fraction, NonNegative, Number};
 use crate::admit::{Admit, Expect};
 
@@ -63,7 +63,7 @@ const MEMBERS: &[&str] = &[
 
 /// The LU-05 part of the payload pass (Protocol III.6a).
 pub(crate) fn admit_lease_up(deal: &Document, findings: &mut Vec<Finding>) {
-    for block in in_key_order(deal, "lease_up_schedule") {
+    for block in written_out(deal, "lease_up_schedule", "schedule") {
         findings.extend(model_findings(block));
         let (payload, mut admit) = (block.content(), Admit::new(PAYLOAD, findings));
         let target = Cadence::of(payload).map_or(Expect::Text, Cadence::grammar);

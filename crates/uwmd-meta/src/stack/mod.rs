@@ -28,6 +28,7 @@ mod tranches;
 
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
+use crate::blocks::external;
 pub use lease_up::schedule_findings;
 pub(crate) use lease_up_payload::admit_lease_up;
 pub use lease_up_payload::model_findings;
@@ -37,7 +38,7 @@ pub(crate) const RULES: &[&[Rule]] =
     &[tranches::RULES, sizing::RULES, lease_up::RULES, lease_up_payload::RULES];
 
 pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
-    let own = deal.current("capital_stack").map(Block::content);
+    let own = written_out(deal, "capital_stack", "tranches").into_iter().map(Block::content);
     for stack in own.chain(deal.current("components").flat_map(component_stacks)) {
         tranches::check(stack, findings);
     }
@@ -52,9 +53,12 @@ pub fn component_stacks(components: Block<'_>) -> Vec<Value<'_>> {
     uses.into_iter().filter_map(|(_, part)| part.stated("capital_stack")).collect()
 }
 
-/// A section's current blocks in the order of the payload pass (Protocol III.6a).
-pub(crate) fn in_key_order<'a>(deal: &'a Document, section: &str) -> Vec<Block<'a>> {
-    let mut blocks: Vec<_> = deal.current(section).collect();
+/// A section's current blocks in the order of the payload pass, but for those that leave their
+/// `rows` to other files: a part that is not at hand is no fault of structure (Protocol III.6a).
+fn written_out<'a>(deal: &'a Document, section: &str, rows: &str) -> Vec<Block<'a>> {
+    let is_here =
+        |block: &Block<'_>| block.content().get(rows).is_some() || external(*block).is_none();
+    let mut blocks: Vec<_> = deal.current(section).filter(is_here).collect();
     blocks.sort_by_cached_key(|block| block.variant_key());
     blocks
 }

@@ -2,7 +2,7 @@
 
 use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
 
-use super::{component_stacks, in_key_order};
+use super::{component_stacks, written_out};
 use crate::admit::{Admit, Expect};
 
 pub(super) const RULES: &[Rule] = &[SIZING];
@@ -27,9 +27,11 @@ const FUNCTIONS: &[&str] = &[
 /// The CS-03 part of the payload pass (Protocol III.6a).
 pub(crate) fn admit_sizing(deal: &Document, findings: &mut Vec<Finding>) {
     let mut stacks: Vec<_> =
-        in_key_order(deal, "capital_stack").into_iter().map(Block::content).collect();
+        written_out(deal, "capital_stack", "sizing").into_iter().map(Block::content).collect();
     if deal.asset_class() == Some(AssetClass::MixedUse) {
-        stacks.extend(in_key_order(deal, "components").into_iter().flat_map(component_stacks));
+        let mut blocks: Vec<_> = deal.current("components").collect();
+        blocks.sort_by_cached_key(|block| block.variant_key());
+        stacks.extend(blocks.into_iter().flat_map(component_stacks));
     }
     let mut admit = Admit::new(SIZING, findings);
     for stack in stacks {

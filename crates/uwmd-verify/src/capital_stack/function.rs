@@ -1,5 +1,7 @@
 //! The six sizing functions: what each reads, and how a finding shows it (Format 4.24).
 
+use std::iter;
+
 use uwmd_calc::capital_stack::{CapitalStack, Ratio, SizingError, Tranche};
 use uwmd_parse::{Figure, Value, quantize};
 
@@ -83,7 +85,7 @@ impl Function {
         format!("{} {over} ÷ {} {under}", money(ratio.numerator()), money(ratio.denominator()))
     }
 
-    /// The members of a tranche's `row` that go into the figure, each with a label.
+    /// The members of a tranche's `row` that go into the figure, labelled, the main one first.
     pub(super) fn terms_of<'a>(
         &self,
         tranche: &Tranche,
@@ -94,21 +96,21 @@ impl Function {
             Some("accrued") => "accrual",
             _ => "rate",
         };
-        let (role, terms): (_, &[_]) = match (self.reads, tranche.annual_debt_service()) {
+        let (role, names): (_, &[_]) = match (self.reads, tranche.annual_debt_service()) {
             (Reads::Service, Ok(cash)) if tranche.rate().is_some() => {
-                (format!("takes {} a year in cash", money(cash)), &[rate, "amortization_months"])
+                let role = format!("takes {} a year in cash", money(cash));
+                (role, &["amount", rate, "amortization_months"])
             }
-            (Reads::Balance, _) if tranche.class().is_debt() => ("is debt".into(), &[]),
+            (Reads::Balance, _) if tranche.class().is_debt() => ("is debt".into(), &["amount"]),
             (Reads::Cost, _) if tranche.rate().is_some() => {
-                ("is weighted by this".into(), &["rate"])
+                (format!("bears this on {}", money(tranche.amount())), &["rate", "amount"])
             }
             _ => return Vec::new(),
         };
         let id = tranche.id();
-        let amount = row.get("amount").map(|amount| (amount, format!("`{id}` {role}")));
-        let terms = terms.iter().filter_map(|term| row.stated(term));
-        let terms = terms.filter(|term| term.as_f64() != Some(0.0));
-        amount.into_iter().chain(terms.map(|term| (term, format!("of `{id}`")))).collect()
+        let labels = iter::once(format!("`{id}` {role}")).chain(iter::repeat(format!("of `{id}`")));
+        let terms = names.iter().zip(labels);
+        terms.filter_map(|(name, label)| Some((row.stated(name)?, label))).collect()
     }
 }
 

@@ -150,15 +150,13 @@ impl<'i, 'a> Sizer<'i, 'a> {
 
     fn show_inputs(&self, finding: Finding, function: &Function, from: &Recomputed<'a>) -> Finding {
         let tranches = self.stack.as_ref().map_or(&[][..], CapitalStack::tranches);
-        let mut places: Vec<_> =
-            from.outside.map(|input| (input, "read from here".into())).into_iter().collect();
-        for (tranche, &row) in
-            from.tranches.iter().filter_map(|&i| tranches.get(i).zip(self.rows.get(i)))
-        {
-            places.extend(function.terms_of(tranche, row));
-        }
-        places
-            .into_iter()
-            .fold(finding, |f, (input, label)| f.with_related(input.location(), label))
+        let rows = from.tranches.iter().filter_map(|&i| tranches.get(i).zip(self.rows.get(i)));
+        let terms = rows.flat_map(|(tranche, &row)| (0..).zip(function.terms_of(tranche, row)));
+        let mut terms: Vec<(usize, _)> = terms.collect();
+        // A short report shows only the first few places, so each tranche's main term goes first.
+        terms.sort_by_key(|term| term.0);
+        let outside = from.outside.map(|input| (input, "read from here".to_owned()));
+        let places = outside.into_iter().chain(terms.into_iter().map(|term| term.1));
+        places.fold(finding, |f, (input, label)| f.with_related(input.location(), label))
     }
 }
