@@ -107,7 +107,11 @@ impl<'a> Evaluator<'a> {
             Operator::Arithmetic(operation) => match [self.value(left)?, self.value(right)?] {
                 [Operand::Number(a), Operand::Number(b)] => {
                     arithmetic(operation, a, b).map(Operand::Number).ok_or_else(|| {
-                        self.refuse(CalcErrorKind::DivisionByZero, right, "is zero, and a divisor")
+                        self.refuse(
+                            CalcErrorKind::DivisionByZero,
+                            right,
+                            "is zero, so nothing can be divided by it",
+                        )
                     })
                 }
                 [Operand::Text(a), Operand::Text(b)] if operation == Arithmetic::Add => {

@@ -76,9 +76,13 @@ fn a_null_result_is_traced_to_the_inputs_that_cause_it() {
 fn a_refusal_quotes_the_operand_and_points_at_its_line() {
     for (text, message, line) in [
         ("s.a * s.text", "`s.text` is text, where a number is needed", Some(8)),
-        ("s.text == '5' ? 1 / (12 * s.zero) : 0", "`12 * s.zero` is zero, and a divisor", Some(6)),
+        (
+            "s.text == '5' ? 1 / (12 * s.zero) : 0",
+            "`12 * s.zero` is zero, so nothing can be divided by it",
+            Some(6),
+        ),
         ("pmt(0.1, s.none, 5)", "`s.none` is null, where a number is needed", Some(7)),
-        ("s.a + 1 / 0", "`0` is zero, and a divisor", None),
+        ("s.a + 1 / 0", "`0` is zero, so nothing can be divided by it", None),
         (
             "'é' = 1",
             "expected an operator or the end at character 5, found `=`; compare with `==`",

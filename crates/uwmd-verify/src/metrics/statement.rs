@@ -1,9 +1,9 @@
 //! One stated metric against its formula (Protocol VIII.5.1).
 
 use serde::Serialize;
-use uwmd_calc::CalcError;
 use uwmd_calc::expr::{Bound, Context, Input, Scalar};
 use uwmd_calc::metrics::{self, Metric};
+use uwmd_calc::{CalcError, CalcErrorKind};
 use uwmd_parse::{
     AssetClass, Document, Figure, Finding, Location, Mismatch, Rule, Value, Verdict, quantize,
 };
@@ -125,12 +125,7 @@ impl Statement {
         if let Some(location) = obstacle.location {
             finding = finding.with_related(location, "the input");
         }
-        if obstacle.cause.contains("ltv_basis") {
-            finding = finding.with_remedy(
-                "Set the loan's `ltv_basis` to `purchase-price`, `underwritten-value` or \
-                 `total-project-cost`.",
-            );
-        }
+        let finding = obstacle.remedy.into_iter().fold(finding, Finding::with_remedy);
         Self { reason: Some(obstacle.reason), finding: Some(finding), ..self }
     }
 
@@ -211,12 +206,16 @@ struct Obstacle {
     reason: &'static str,
     cause: String,
     location: Option<Location>,
+    /// Where there is a better one than to state the input.
+    remedy: Option<&'static str>,
 }
 
 impl Obstacle {
     fn refusal(error: &CalcError) -> Self {
         let (cause, location) = (error.message().to_owned(), error.location().cloned());
-        Self { reason: error.code(), cause, location }
+        let is_choice = error.kind() == CalcErrorKind::Selection;
+        let remedy = is_choice.then_some("Give the block to read the `_role` of `primary`.");
+        Self { reason: error.code(), cause, location, remedy }
     }
 }
 
@@ -228,14 +227,24 @@ fn recompute(metric: &Metric, bound: &Bound<'_>) -> Result<f64, Obstacle> {
     });
     if let Some((path, size)) = size.filter(|size| size.1.as_f64().is_some_and(|n| n < 0.0)) {
         let (cause, location) = (format!("`{path}` is {size}, below zero"), Some(size.location()));
-        return Err(Obstacle { reason: "negative_size_denominator", cause, location });
+        return Err(Obstacle {
+            reason: "negative_size_denominator",
+            cause,
+            location,
+            remedy: None,
+        });
     }
     let (reason, cause) = match bound.evaluate().map_err(|error| Obstacle::refusal(&error))? {
         Scalar::Number(exact) => return Ok(exact),
         Scalar::Null => ("missing_or_null_input", why_no_value(bound)),
-        other => ("CALC-TYPE-001", format!("its input is {other}, which is no number")),
+        other => (CalcErrorKind::Type.code(), format!("its input is {other}, which is no number")),
     };
-    Err(Obstacle { reason, cause, location: None })
+    let is_basis = |input: &Input<'_>| input.reference().to_string() == "debt_structure.ltv_basis";
+    let remedy = bound.explain().missing().iter().any(is_basis).then_some(
+        "Set the loan's `ltv_basis` to `purchase-price`, `underwritten-value` or \
+         `total-project-cost`.",
+    );
+    Err(Obstacle { reason, cause, location: None, remedy })
 }
 
 /// Why a formula gives no number, such as "`valuation.purchase_price` is not stated".
