@@ -6,11 +6,14 @@ use clap::{Args, Subcommand};
 use uwmd_integrity::{DocumentSignature, KeyStore};
 use uwmd_parse::{JsonFile, ReadOptions, Severity};
 use uwmd_verify::Options;
+use uwmd_verify::protocol::ProtocolError;
+use uwmd_verify::receipt::Receipt;
 
 use super::hash::{self, Choice};
 use super::keys::Signer;
 use super::{When, deal, decline, disk, say, sidecar};
 use crate::exit::{Failure, Outcome};
+use crate::files;
 
 #[derive(Subcommand)]
 pub(crate) enum Sign {
@@ -18,6 +21,8 @@ pub(crate) enum Sign {
     Blocks(Blocks),
     /// Sign the deal as a whole, into a file beside it: do this last
     Document(Whole),
+    /// Sign a receipt in place
+    Receipt(OfReceipt),
 }
 
 impl Sign {
@@ -25,6 +30,7 @@ impl Sign {
         match self {
             Self::Blocks(command) => command.run(),
             Self::Document(command) => command.run(),
+            Self::Receipt(command) => command.run(),
         }
     }
 }
@@ -106,5 +112,37 @@ impl Whole {
             self.file.display(),
             key.kid()
         )])
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct OfReceipt {
+    /// The receipt, which `uwmd receipt` makes
+    file: PathBuf,
+    #[command(flatten)]
+    signer: Signer,
+    /// Sign a receipt that another key has signed, and lose that signature
+    #[arg(long)]
+    replace: bool,
+}
+
+impl OfReceipt {
+    fn run(self) -> Outcome {
+        let (key, bytes, name) =
+            (self.signer.load()?, files::bytes(&self.file)?, self.file.display());
+        let not_signed = |error: ProtocolError| Failure::Declined(format!("not signed: {error}"));
+        let receipt =
+            Receipt::read(bytes.as_slice(), &files::named(&self.file)).map_err(not_signed)?;
+        if let Some(kid) = receipt.key_id().filter(|&kid| kid != key.kid() && !self.replace) {
+            let reason = format!("{name} has the signature of `{kid}`; --replace signs over it");
+            return Err(Failure::Declined(reason));
+        }
+        let signed = receipt.signed(&key).map_err(not_signed)?.to_string();
+        // A receipt displays as its object alone, and with the new lines ending in LF.
+        let (old, object) = (String::from_utf8_lossy(&bytes), receipt.to_string());
+        let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
+        let signed = signed.lines().collect::<Vec<_>>().join(line_end);
+        disk::update(&self.file, &old, &old.replacen(object.trim_end(), &signed, 1))?;
+        say([format!("Signed {name} with the key `{}`.", key.kid())])
     }
 }

@@ -1,0 +1,52 @@
+//! What `uwmd verify` says of who signed what.
+
+use crate::Desk;
+
+const VERIFY: &str = "uwmd verify deal.uwx.md --keystore keys.json";
+
+#[test]
+fn the_report_names_signers_and_what_they_leave_out() {
+    let desk = Desk::with("docs/examples/multifamily.uwx.md");
+    desk.run("uwmd keygen acme.key --kid acme && uwmd trust acme.key.pub --keystore keys.json", 0);
+    desk.shows(
+        &format!("{VERIFY} -v"),
+        0,
+        &["the deal has none, so a change would leave no trace"],
+    );
+    desk.shows(&format!("{VERIFY} --signing"), 1, &["SIG-01", "no block has one"]);
+
+    let text = desk.read("deal.uwx.md").replacen("\"credit-analyst\"", "\"broker\"", 1);
+    desk.write("deal.uwx.md", &format!("{text}\nThe sponsor guarantees all.\n"));
+    desk.run("uwmd sign blocks deal.uwx.md --key acme.key --section deal_context --section dcf", 0);
+    let facts = [
+        "2 of 20 blocks hashed, and all match: consistency, not authorship",
+        "key `acme` signed, as broker, credit-analyst: deal_context, dcf",
+        "key `acme` signs for several actors",
+        "not signed: property, ownership, rent_roll, operating_statement (t12) and 14 more",
+        "not covered: frontmatter, prose, variant labels",
+    ];
+    desk.shows(VERIFY, 0, &facts);
+    desk.shows(&format!("{VERIFY} --signing"), 1, &["required, and `property` has none"]);
+
+    desk.run("uwmd sign document deal.uwx.md --key acme.key --at 2027-03-01T09:30:00Z", 0);
+    let last_line = desk.read("deal.uwx.md").lines().count();
+    let facts = [
+        "key `acme` vouches for this assembly, at 2027-03-01T09:30:00Z",
+        &format!("not covered: the text after the last block, from line {last_line} on"),
+    ];
+    desk.shows(&format!("{VERIFY} --signing"), 0, &facts);
+}
+
+#[test]
+fn a_signature_that_cannot_be_checked_is_neither_a_pass_nor_a_failure() {
+    let desk = Desk::with("docs/examples/multifamily.uwx.md");
+    desk.run("uwmd keygen a.key; uwmd keygen b.key; uwmd trust b.key.pub --keystore keys.json", 0);
+    desk.run("uwmd sign document deal.uwx.md --key a.key", 0);
+    desk.shows(&format!("{VERIFY} --signing"), 3, &["warning[INT-13]"]);
+    desk.run(&format!("{VERIFY} --integrity"), 0);
+    desk.run(&format!("{VERIFY} --integrity --document-signature deal.uwx.md.signature.json"), 1);
+
+    desk.run("rm *.signature.json; uwmd sign blocks deal.uwx.md --key a.key --section dcf", 0);
+    desk.shows(VERIFY, 3, &["warning[INT-06]", "0 of 1 signature verified"]);
+    desk.shows(&format!("{VERIFY} --document-signature gone.json"), 1, &["error[INT-12]"]);
+}
