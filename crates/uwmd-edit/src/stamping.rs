@@ -2,7 +2,7 @@
 
 use uwmd_integrity::{
     BlockSignature, Chain, Digest, KeyStore, SigningKey, Timestamp, chains, content_hash, label,
-    require_head, sign_block, stamp,
+    require_head, sign_block, stated_hash, stated_parent,
 };
 use uwmd_parse::{Block, Document, Finding, Value, Verdict};
 
@@ -137,7 +137,7 @@ impl Work<'_> {
         let findings = chain.findings().into_iter();
         self.faults.extend(findings.filter(|finding| finding.code() != "INT-03"));
         // History from before the first hash stays bare, or that block's link would have to change.
-        let is_hashed = |&block: &Block<'_>| stamp(block, "content_hash").is_some();
+        let is_hashed = |&block: &Block<'_>| stated_hash(block).is_some();
         let first = chain.blocks().iter().position(is_hashed).unwrap_or(0);
         let mut parent = None;
         for (index, &block) in chain.blocks().iter().enumerate() {
@@ -164,15 +164,14 @@ impl Work<'_> {
             stated.map(|value| value.as_str().and_then(Digest::from_hex)) != right.map(Some)
         };
         let spelt = |hash: Option<Digest>| hash.map_or(New::Null, |hash| New::Text(hash.to_hex()));
-        let (stated_hash, stated_parent) =
-            (stamp(block, "content_hash"), stamp(block, "parent_hash"));
-        if differs(stated_hash, hash) {
+        let (old_hash, old_parent) = (stated_hash(block), stated_parent(block));
+        if differs(old_hash, hash) {
             members.push(("content_hash", Some(spelt(hash))));
-            self.note(block, stated_hash.map_or(Action::Hashed, |_| Action::Rehashed));
+            self.note(block, old_hash.map_or(Action::Hashed, |_| Action::Rehashed));
         }
-        if differs(stated_parent, parent) {
+        if differs(old_parent, parent) {
             members.push(("parent_hash", Some(spelt(parent))));
-            if stated_hash.or(stated_parent).is_some() {
+            if old_hash.or(old_parent).is_some() {
                 self.note(block, Action::Relinked);
             }
         }

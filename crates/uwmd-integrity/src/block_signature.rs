@@ -2,7 +2,7 @@
 
 use uwmd_parse::{Block, Finding, Rule, Value, Verdict};
 
-use crate::chain::{label, stamp};
+use crate::chain::{label, stamp, stated_hash};
 use crate::jcs::Writer;
 use crate::{Algorithm, Digest, KeyStore, SignatureError, SigningKey, Timestamp, content_hash};
 
@@ -82,7 +82,7 @@ impl<'a> BlockSignature<'a> {
     }
 
     fn check(self, keys: Option<&KeyStore>) -> Result<Verdict, Box<Finding>> {
-        let Some(stated) = stamp(self.block, "content_hash") else {
+        let Some(stated) = stated_hash(self.block) else {
             let message = format!("`{}` is signed, but states no hash", label(self.block));
             return Err(Box::new(NO_HASH.finding(message).at(self.value)));
         };

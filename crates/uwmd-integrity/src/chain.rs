@@ -67,10 +67,10 @@ fn by_variant<'a>(section: Section<'a>, chains: &mut Vec<Chain<'a>>) {
 fn by_parent<'a>(section: Section<'a>, chains: &mut Vec<Chain<'a>>) {
     let mut heads = HashMap::new();
     for block in section.all_blocks() {
-        let parent = stamp(block, "parent_hash").and_then(Value::as_str);
+        let parent = stated_parent(block).and_then(Value::as_str);
         let slot = parent.and_then(|parent| heads.remove(parent)).unwrap_or(chains.len());
         append(chains, slot, block);
-        heads.extend(stamp(block, "content_hash").and_then(Value::as_str).map(|hash| (hash, slot)));
+        heads.extend(stated_hash(block).and_then(Value::as_str).map(|hash| (hash, slot)));
     }
 }
 
@@ -81,8 +81,18 @@ fn append<'a>(chains: &mut Vec<Chain<'a>>, slot: usize, block: Block<'a>) {
     }
 }
 
+/// The `content_hash` that a block states, of whatever kind, unless it is absent or `null`.
+pub fn stated_hash(block: Block<'_>) -> Option<Value<'_>> {
+    stamp(block, "content_hash")
+}
+
+/// The `parent_hash` that a block states, of whatever kind, unless it is absent or `null`.
+pub fn stated_parent(block: Block<'_>) -> Option<Value<'_>> {
+    stamp(block, "parent_hash")
+}
+
 /// A member of `_meta.integrity`, unless it is absent or `null`.
-pub fn stamp<'a>(block: Block<'a>, member: &str) -> Option<Value<'a>> {
+pub(crate) fn stamp<'a>(block: Block<'a>, member: &str) -> Option<Value<'a>> {
     block.meta()?.get("integrity")?.get(member).filter(|value| !value.is_null())
 }
 
@@ -105,7 +115,7 @@ impl<'a> Chain<'a> {
 
     /// Whether any block states a `content_hash`. A chain without one claims nothing.
     pub fn is_hashed(&self) -> bool {
-        self.0.iter().any(|&block| stamp(block, "content_hash").is_some())
+        self.0.iter().any(|&block| stated_hash(block).is_some())
     }
 
     /// Checks every link and recomputes every hash (`INT-01`, `INT-03` and `INT-04`).
@@ -117,7 +127,7 @@ impl<'a> Chain<'a> {
         let (mut prior, mut last_hash) = (None, None);
         for &block in &self.0 {
             findings.extend(link(prior, block));
-            match stamp(block, "content_hash") {
+            match stated_hash(block) {
                 Some(hash) => {
                     findings.extend(drift(block, hash));
                     last_hash = Some(hash);
@@ -136,7 +146,7 @@ impl<'a> Chain<'a> {
 /// Refuses a `head` whose `content_hash` is not `expected`. One without a hash is refused if a hash
 /// is expected that is not its content's.
 pub fn require_head(head: Block<'_>, expected: Option<Digest>) -> Result<(), Box<Finding>> {
-    let hash = match stamp(head, "content_hash") {
+    let hash = match stated_hash(head) {
         Some(stated) => stated.as_str().and_then(Digest::from_hex),
         None if expected.is_none() => return Ok(()),
         None => Some(content_hash(head)),
@@ -153,9 +163,9 @@ pub fn require_head(head: Block<'_>, expected: Option<Digest>) -> Result<(), Box
 
 /// Protocol V.10, step 2. A block that states neither hash is left to `INT-03`.
 fn link(prior: Option<Block<'_>>, block: Block<'_>) -> Option<Finding> {
-    let parent = stamp(block, "parent_hash");
-    parent.or(stamp(block, "content_hash"))?;
-    let prior_hash = prior.and_then(|prior| stamp(prior, "content_hash"));
+    let parent = stated_parent(block);
+    parent.or(stated_hash(block))?;
+    let prior_hash = prior.and_then(|prior| stated_hash(prior));
     let fault = match (parent, prior_hash) {
         (None, None) => return None,
         (Some(a), Some(b)) if a.as_str().is_some() && a.as_str() == b.as_str() => return None,

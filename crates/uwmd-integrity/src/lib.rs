@@ -45,7 +45,7 @@ mod keys;
 mod timestamp;
 
 pub use block_signature::{BlockSignature, sign_block};
-pub use chain::{Chain, chains, label, require_head, stamp};
+pub use chain::{Chain, chains, label, require_head, stated_hash, stated_parent};
 pub use digest::{Digest, content_hash};
 pub use document_signature::{Authentication, DocumentSignature, Unauthenticated, authenticate};
 pub use envelope::{canonical_envelope, envelope_digest, snapshot_digest};

@@ -1,5 +1,6 @@
 //! Keys, signing and the report on them, as a user meets them.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 mod files;
 mod manual;

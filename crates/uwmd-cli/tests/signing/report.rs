@@ -20,12 +20,16 @@ fn the_report_names_signers_and_what_they_leave_out() {
     desk.run("uwmd sign blocks deal.uwx.md --key acme.key --section deal_context --section dcf", 0);
     let facts = [
         "2 of 20 blocks hashed, and all match: consistency, not authorship",
-        "key `acme` signed, as broker, credit-analyst: deal_context, dcf",
-        "key `acme` signs for several actors",
-        "not signed: property, ownership, rent_roll, operating_statement (t12) and 14 more",
-        "not covered: frontmatter, prose, variant labels",
+        "key `acme` signed: deal_context, dcf",
+        "key `acme` signs for 2 actors, so it tells none of them apart: broker, credit-analyst",
+        "not signed: property, ownership, rent_roll, operating_statement (t12), noi_model,",
+        "assumptions, validation, pipeline_log not covered: frontmatter, prose, variants",
     ];
     desk.shows(VERIFY, 0, &facts);
+    let json = desk.run(&format!("{VERIFY} --json"), 0);
+    let blocks = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["integrity"]["blocks"];
+    assert_eq!([&blocks[0]["signature"], &blocks[0]["signed_by"]], ["verified", "acme"]);
+    assert!(blocks[1]["signature"].is_null() && blocks[1]["section"] == "property");
     desk.shows(&format!("{VERIFY} --signing"), 1, &["required, and `property` has none"]);
 
     desk.run("uwmd sign document deal.uwx.md --key acme.key --at 2027-03-01T09:30:00Z", 0);
@@ -48,5 +52,6 @@ fn a_signature_that_cannot_be_checked_is_neither_a_pass_nor_a_failure() {
 
     desk.run("rm *.signature.json; uwmd sign blocks deal.uwx.md --key a.key --section dcf", 0);
     desk.shows(VERIFY, 3, &["warning[INT-06]", "0 of 1 signature verified"]);
+    desk.shows(&format!("{VERIFY} --json"), 3, &[r#""signature":"unverifiable","signed_by":null"#]);
     desk.shows(&format!("{VERIFY} --document-signature gone.json"), 1, &["error[INT-12]"]);
 }

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use uwmd_parse::lite::Summary;
 use uwmd_parse::{Block, BlockStatus, Document, Finding, Rule, Section, SectionKind, Value};
 
 pub(crate) const MALFORMED_SOURCE: Rule = Rule::error("INT-15", "Protocol V.13.2")
@@ -19,6 +20,11 @@ pub(crate) const MALFORMED_SOURCE: Rule = Rule::error("INT-15", "Protocol V.13.2
 const UNSAFE_NAMES: [&str; 3] = ["__proto__", "constructor", "prototype"];
 
 pub(super) fn first_fault(deal: &Document) -> Option<Finding> {
+    if Summary::behind(deal).is_some() {
+        let finding = MALFORMED_SOURCE.finding("a Lite summary cannot have a document signature");
+        let finding = finding.with_remedy("Ask for the full deal, or for a signed receipt.");
+        return Some(finding.at(deal.frontmatter()));
+    }
     let of_block = |block| {
         let cause = fence(block).or_else(|| agreement(block))?;
         Some(MALFORMED_SOURCE.finding(cause).at_block(block))

@@ -21,10 +21,20 @@ fn rank(byte: u8) -> u8 {
     if matches!(byte, 0xee | 0xef) { byte + 0x10 } else { byte }
 }
 
+/// A name's first eight bytes as a number, which orders most pairs of names in one comparison.
+#[inline]
+fn lead(name: &str) -> u64 {
+    match name.as_bytes().first_chunk::<8>() {
+        Some(&ascii) if ascii.is_ascii() => u64::from_be_bytes(ascii),
+        _ => (name.bytes().zip((0..8).rev()))
+            .fold(0, |lead, (byte, place)| lead | u64::from(rank(byte)) << (8 * place)),
+    }
+}
+
 pub(crate) struct Writer<'a> {
     out: String,
-    /// The members of every object that is open, innermost last.
-    members: Vec<(&'a str, Value<'a>)>,
+    /// The members of every object that is open, innermost last, each with its name's [`lead`].
+    members: Vec<(u64, &'a str, Value<'a>)>,
     /// The text of the outermost value being written.
     source: &'a str,
 }
@@ -140,10 +150,11 @@ impl<'a> Writer<'a> {
 
     fn members_of(&mut self, members: impl Iterator<Item = (&'a str, Value<'a>)>) {
         let start = self.members.len();
-        self.members.extend(members);
-        self.members[start..].sort_unstable_by(|a, b| utf16_order(a.0, b.0));
+        self.members.extend(members.map(|(name, value)| (lead(name), name, value)));
+        self.members[start..]
+            .sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| utf16_order(a.1, b.1)));
         self.list(['{', '}'], start..self.members.len(), |writer, index| {
-            let (name, value) = writer.members[index];
+            let (_, name, value) = writer.members[index];
             writer.text(name);
             writer.out.push(':');
             writer.nested(value);

@@ -61,3 +61,12 @@ fn extension_variants_sort_with_none_first_and_history_invents_no_entry() {
     assert_eq!(envelope["extensions"].get("x_b"), None);
     assert_eq!(envelope["superseded"]["x_b"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_lite_summary_is_no_subject_for_a_document_signature() {
+    let text = "---\nuw_lite_version: \"1.0\"\nuw_version: \"3.0\"\n\
+                deal_id: d1\ndeal_name: Alder\ncreated: \"2027-01-01T00:00:00Z\"\n---\n\
+                - Price: $7,200,000 <!-- uw:acquisition.purchase_price -->\n";
+    let deal = uwmd_parse::lite::read(text, &uwmd_parse::ReadOptions::new()).unwrap();
+    assert!(snapshot_digest(&deal).unwrap_err().message().contains("Lite"));
+}

@@ -98,7 +98,7 @@ fn a_digest_has_two_spellings_and_no_more() {
 
 /// JSON text, so that spellings and escapes vary and not only values.
 fn json_text() -> impl Strategy<Value = String> {
-    const TEXT: &str = "[ab\"\\\\/\u{0}-\u{1f}\u{7f}é\u{d7ff}\u{e000}\u{ffee}\u{10000}😀]{0,4}";
+    const TEXT: &str = "(annual_|annual_rent)?[ab\"\\\\/\u{0}-\u{1f}\u{7f}é\u{d7ff}\u{e000}\u{ffee}\u{10000}😀]{0,4}";
     let string = |(text, escaped): (String, bool)| match escaped {
         true => {
             format!(

@@ -1,11 +1,9 @@
 //! Block signatures: which hold, who made them, and what they leave out (Protocol V.11.3).
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use uwmd_integrity::{BlockSignature, Chain, label};
+use uwmd_integrity::{BlockSignature, Chain};
 use uwmd_parse::{Block, BlockStatus, Document, Rule, Verdict};
 
-use super::{Integrity, Settings, gaps, graded, some_of};
+use super::{Attribution, Integrity, Settings, attribution, gaps, graded};
 use crate::{Area, Check, count};
 
 pub(super) const UNCHECKED: Rule = Rule::warning("SIG-05", "uwmd")
@@ -23,10 +21,11 @@ pub(super) fn check(
     result: &mut Integrity,
 ) -> Option<Check> {
     let (mut verdict, mut findings, mut verified) = (Verdict::Verified, Vec::new(), Vec::new());
-    let mut first_unchecked = None;
-    for block in deal.blocks() {
+    let (mut first_unchecked, mut outcomes) = (None, vec![None; deal.blocks().len()]);
+    for (block, slot) in deal.blocks().zip(&mut outcomes) {
         let Some(signature) = BlockSignature::of(block) else { continue };
         let (outcome, fault) = signature.verify(settings.keys.as_ref());
+        *slot = Some(outcome);
         let deprecation = signature.deprecation(&settings.deprecated);
         result.signatures_present += 1;
         result.issues.extend(fault.iter().chain(&deprecation).cloned());
@@ -40,6 +39,9 @@ pub(super) fn check(
     }
     result.signatures_verified = verified.len();
     let present = result.signatures_present;
+    if present > 0 {
+        result.blocks = deal.blocks().zip(outcomes).map(|(b, v)| Attribution::new(b, v)).collect();
+    }
     findings.extend(first_unchecked.map(|signature| {
         let signatures = count(present, "block signature");
         let message = format!("the deal has {signatures}, and there is no key store to check with");
@@ -57,14 +59,14 @@ pub(super) fn check(
         return None;
     }
 
-    let mut facts = signers(&verified);
+    let mut facts = attribution::signers(&verified, deal.blocks().len());
     let rearranged = gaps::rearranged(chains, &verified);
     if cover != Some(Verdict::Verified) {
         if !rearranged.is_empty() {
             verdict = verdict.and(Verdict::Unverifiable);
         }
         if present > 0 {
-            facts.extend(uncovered(&unsigned));
+            facts.extend(attribution::uncovered(&unsigned));
         }
     }
     let detail = match settings.keys {
@@ -74,38 +76,4 @@ pub(super) fn check(
     };
     let check = Check::new(Area::Integrity, "block signatures", verdict, detail);
     Some(check.with_findings(findings).with_findings(rearranged).with_facts(facts))
-}
-
-/// Who signed what: only verified signatures name anyone.
-fn signers(verified: &[Block<'_>]) -> Vec<String> {
-    let mut by_key = BTreeMap::<_, Vec<_>>::new();
-    for &block in verified {
-        let kid = BlockSignature::of(block).and_then(BlockSignature::kid);
-        by_key.entry(kid.unwrap_or_default()).or_default().push(block);
-    }
-    let mut facts = Vec::new();
-    for (kid, blocks) in by_key {
-        let actors: BTreeSet<_> =
-            blocks.iter().filter_map(|b| b.content().str_at("_meta.provenance.actor")).collect();
-        let (several, actors) = (actors.len() > 1, some_of(actors.into_iter()));
-        let names = some_of(blocks.iter().map(|&block| match block.status() {
-            BlockStatus::Current => label(block),
-            _ => format!("a superseded {}", label(block)),
-        }));
-        facts.push(format!("key `{kid}` signed, as {actors}: {names}"));
-        if several {
-            facts.push(format!(
-                "key `{kid}` signs for several actors, so it tells none of them apart"
-            ));
-        }
-    }
-    facts
-}
-
-/// What no signature covers when there is none over the document (Protocol V.11.2).
-fn uncovered(unsigned: &[Block<'_>]) -> impl Iterator<Item = String> {
-    const NEVER: &str =
-        "not covered: frontmatter, prose, variant labels, and which blocks are present or current";
-    let names = some_of(unsigned.iter().map(|&block| label(block)));
-    (!unsigned.is_empty()).then(|| format!("not signed: {names}")).into_iter().chain([NEVER.into()])
 }

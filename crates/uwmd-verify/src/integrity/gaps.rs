@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use uwmd_integrity::{BlockSignature, Chain, Timestamp, label, stamp};
+use uwmd_integrity::{BlockSignature, Chain, Timestamp, label, stated_hash};
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
 pub(super) const UNSIGNED: Rule = Rule::error("SIG-01", "uwmd")
@@ -60,10 +60,10 @@ pub(super) fn rearranged(chains: &[Chain<'_>], verified: &[Block<'_>]) -> Vec<Fi
 
 /// What a signature commits to. Its bytes would not do: ECDSA has two for each signature.
 fn statement(block: Block<'_>) -> [Option<&str>; 6] {
-    let signature = |name| stamp(block, "signature")?.str_at(name);
+    let signature = |name| BlockSignature::of(block)?.value().str_at(name);
     [
         Some(block.section()),
-        stamp(block, "content_hash").and_then(Value::as_str),
+        stated_hash(block).and_then(Value::as_str),
         block.content().str_at("_meta.provenance.actor"),
         timestamp(block).and_then(Value::as_str),
         signature("kid"),

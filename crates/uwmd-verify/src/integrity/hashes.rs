@@ -1,6 +1,6 @@
 //! Content hashes and their chains (Protocol V.10).
 
-use uwmd_integrity::{Chain, stamp};
+use uwmd_integrity::{Chain, stated_hash};
 use uwmd_parse::{Severity, Verdict};
 
 use super::Integrity;
@@ -22,7 +22,7 @@ pub(super) fn check(chains: &[Chain<'_>], result: &mut Integrity) -> Option<Chec
     result.issues.extend_from_slice(&findings);
 
     let blocks = chains.iter().flat_map(Chain::blocks);
-    let hashed = blocks.clone().filter(|&&block| stamp(block, "content_hash").is_some()).count();
+    let hashed = blocks.clone().filter(|&&block| stated_hash(block).is_some()).count();
     let scope = format!("{hashed} of {}", count(blocks.count(), "block"));
     let (verdict, detail) = match result.chains_with_hashes - result.chains_verified {
         0 => (

@@ -11,6 +11,7 @@
 //! # Ok::<(), uwmd_parse::ParseError>(())
 //! ```
 
+mod attribution;
 mod blocks;
 mod document;
 mod gaps;
@@ -21,6 +22,8 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use uwmd_integrity::{Algorithm, Authentication, KeyStore};
 use uwmd_parse::{Document, Finding, JsonFile, ParseError, ReadOptions, Rule, Severity, Verdict};
+
+pub use attribution::Attribution;
 
 use crate::protocol::Issue;
 use crate::{Area, Check, Options};
@@ -83,6 +86,8 @@ pub struct Integrity {
     signatures_verified: usize,
     #[serde(serialize_with = "issues")]
     issues: Vec<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    blocks: Vec<Attribution>,
     #[serde(skip_serializing_if = "Option::is_none")]
     document_signature: Option<Authentication>,
 }
@@ -110,6 +115,11 @@ impl Integrity {
     /// The `INT` findings, with the standard's severities.
     pub fn issues(&self) -> &[Finding] {
         &self.issues
+    }
+
+    /// Every block in the file's order, with who signed it; none if no block is signed.
+    pub fn blocks(&self) -> &[Attribution] {
+        &self.blocks
     }
 
     /// The outcome for the document signature, if one was given or required.
@@ -155,12 +165,4 @@ pub(crate) fn unreadable(refusal: &uwmd_parse::lite::Refusal, options: &Options)
 fn graded(finding: Finding, verdict: Verdict) -> Finding {
     let is_doubt = verdict == Verdict::Unverifiable;
     finding.with_severity(if is_doubt { Severity::Warning } else { Severity::Error })
-}
-
-/// The first few of some names, for a line of a report.
-fn some_of(names: impl ExactSizeIterator<Item = impl Into<String>>) -> String {
-    const SHOWN: usize = 4;
-    let rest = names.len().saturating_sub(SHOWN);
-    let shown = names.take(SHOWN).map(Into::into).collect::<Vec<_>>().join(", ");
-    if rest == 0 { shown } else { format!("{shown} and {rest} more") }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde::Serialize;
 use uwmd_edit::{StampError, Stamping};
-use uwmd_integrity::{Digest, content_hash, envelope_digest, label, stamp};
+use uwmd_integrity::{Digest, content_hash, envelope_digest, label, stated_hash};
 use uwmd_parse::{Block, BlockStatus};
 
 use super::{deal, decline, disk, say, sidecar};
@@ -88,7 +88,7 @@ impl<'a> From<Block<'a>> for Row<'a> {
             variant: block.variant(),
             line: block.location().line(),
             current: block.status() == BlockStatus::Current,
-            stamp: match stamp(block, "content_hash") {
+            stamp: match stated_hash(block) {
                 None => "none",
                 Some(stated) if stated.as_str() == Some(&content_hash) => "matches",
                 Some(_) => "differs",
