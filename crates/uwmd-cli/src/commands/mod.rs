@@ -2,7 +2,9 @@
 
 mod calc;
 mod cash;
+mod edit;
 mod explain;
+mod migrate;
 mod modules;
 mod pro_forma;
 mod reader;
@@ -38,6 +40,10 @@ pub(crate) enum Command {
     #[command(flatten)]
     ProForma(pro_forma::Command),
     #[command(flatten)]
+    Edit(edit::Command),
+    #[command(flatten)]
+    Migrate(migrate::Command),
+    #[command(flatten)]
     Reader(reader::Command),
     #[command(flatten)]
     Validate(validate::Command),
@@ -58,6 +64,8 @@ impl Command {
             Self::Modules(command) => command.run(),
             Self::WhatIf(command) => command.run(),
             Self::ProForma(command) => command.run(),
+            Self::Edit(command) => command.run(),
+            Self::Migrate(command) => command.run(),
             Self::Reader(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Cash(command) => command.run(),

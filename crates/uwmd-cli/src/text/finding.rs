@@ -91,6 +91,13 @@ fn one(finding: &Finding, most_related: usize) -> String {
             elsewhere.map(|file| format!(", in {}", Plain(file))).unwrap_or_default(),
         ));
     }
+    let hidden = finding.related().len() - related.len();
+    if hidden > 0 {
+        lines.push(format!(
+            "{} {FAINT}… and {hidden} more (see --verbose){FAINT:#}",
+            gutter("", '|')
+        ));
+    }
     let notes = [
         ("figures", figures.as_deref()),
         ("working", finding.mismatch().and_then(Mismatch::working)),
