@@ -83,12 +83,20 @@ fn each_way_of_failing_is_told_apart() {
         workspace.ours(&format!("a/{answer}"), answer, &json!({}));
     }
     workspace.ours("b/lost", "right", &json!({ "fixture_dir": "nowhere" }));
+    workspace.ours("b/odd", "right", &json!({ "expect": { "kind": "exit-only", "exit": 1 } }));
     let run = workspace.run(&["--json"]);
     let report: Value = serde_json::from_slice(&run.stdout).unwrap();
     let faults: Vec<_> = report["cases"].as_array().unwrap().iter().map(|c| &c["fault"]).collect();
     assert_eq!(
         json!(faults),
-        json!(["wrong-answer", "unparseable-output", null, "wrong-answer", "broken-case"]),
+        json!([
+            "wrong-answer",
+            "unparseable-output",
+            null,
+            "wrong-answer",
+            "broken-case",
+            "broken-case"
+        ]),
     );
     assert_eq!((run.status.code(), &report["passed"]), (Some(1), &json!(1)));
     assert!(report["notes"][0].as_str().unwrap().contains("public suites were skipped"));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::project::Projection;
 use crate::error::{self, Error, Result};
@@ -25,6 +26,9 @@ pub(crate) struct Case {
     /// The name of the folder of a case of ours; `None` for a public case.
     #[serde(skip)]
     pub(crate) scenario: Option<String>,
+    /// Why its `expect` cannot be used. Such a case fails, and the others still run.
+    #[serde(skip)]
+    pub(crate) defect: Option<String>,
     #[serde(skip)]
     root: PathBuf,
 }
@@ -59,6 +63,17 @@ pub(crate) enum Kind {
 }
 
 impl Case {
+    fn read(file: &Path, root: &Path) -> Result<Self> {
+        let mut json: Value = error::read_json(file)?;
+        let defect = Expect::deserialize(&json["expect"]).err().map(|cause| cause.to_string());
+        if let Some(expect) = json.get_mut("expect").filter(|_| defect.is_some()) {
+            *expect = json!({ "kind": "exit-only" });
+        }
+        let case =
+            Self::deserialize(json).map_err(|cause| Error::Json { path: file.into(), cause })?;
+        Ok(Self { defect, root: root.into(), ..case })
+    }
+
     pub(crate) fn is_ours(&self) -> bool {
         self.scenario.is_some()
     }
@@ -111,7 +126,7 @@ pub(crate) fn ours(root: &Path) -> Result<Vec<Case>> {
             // A folder with neither a case nor a baseline holds shared inputs, such as keys.
             if file.exists() || scenario.join("expected.json").exists() {
                 let (suite, scenario) = (name(&suite), Some(name(&scenario)));
-                cases.push(Case { suite, scenario, root: root.into(), ..error::read_json(&file)? });
+                cases.push(Case { suite, scenario, ..Case::read(&file, root)? });
             }
         }
     }
@@ -124,8 +139,8 @@ pub(crate) fn public(root: &Path) -> Result<Vec<Case>> {
         .iter()
         .filter(|file| file.extension().is_some_and(|extension| extension == "json"))
         .map(|file| {
-            let case: Case = error::read_json(file)?;
-            Ok(Case { suite: case.public_suite().to_owned(), root: root.into(), ..case })
+            let case = Case::read(file, root)?;
+            Ok(Case { suite: case.public_suite().to_owned(), ..case })
         })
         .collect()
 }

@@ -140,6 +140,12 @@ impl<'a> Runner<'a> {
     }
 
     fn respond(&self, case: &Case) -> std::result::Result<Response, Failure> {
+        if let Some(defect) = &case.defect {
+            return Err(Failure::new(
+                Fault::BrokenCase,
+                format!("its `expect` is malformed: {defect}"),
+            ));
+        }
         let folder = case.folder();
         if !folder.is_dir() {
             return Err(Failure::new(Fault::BrokenCase, "its `fixture_dir` is not a folder"));

@@ -168,7 +168,7 @@ pub(crate) struct ReceiptFlags {
 impl ReceiptFlags {
     /// Adds what the flags name to the options for a deal.
     pub(crate) fn apply(&self, _deal: &Path, mut options: Options) -> Result<Options, Failure> {
-        let receipt = |path| read(path)?.map_err(|error| Failure::Declined(error.to_string()));
+        let receipt = |path| read(path)?.map_err(|error| Failure::Trouble(error.to_string()));
         if let Some(path) = &self.receipt {
             options = options.with_receipt(receipt(path)?);
         }
@@ -177,7 +177,7 @@ impl ReceiptFlags {
         }
         for [receipt_path, path] in self.member.as_chunks().0 {
             let deal = lite::read(files::bytes(path)?, &files::named(path))
-                .map_err(|refusal| Failure::Declined(refusal.to_string()))?;
+                .map_err(|refusal| Failure::Trouble(refusal.to_string()))?;
             options = options.with_member(receipt(receipt_path)?, deal);
         }
         Ok(options)

@@ -33,7 +33,7 @@ impl Receipt {
     }
 
     fn admit(file: Result<JsonFile, ParseError>) -> Result<Self, ProtocolError> {
-        let file = file.map_err(malformed)?;
+        let file = file.map_err(|cause| malformed(format!("the receipt is not JSON: {cause}")))?;
         shape::check(file.root()).map_err(|fault| {
             let place = fault.location().map_or(String::new(), |place| format!("{place}: "));
             let error = malformed(place + fault.message());

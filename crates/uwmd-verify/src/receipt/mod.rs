@@ -1,8 +1,8 @@
 //! Receipts (UW Verification Receipt 1.1): a detached record of what a named pack of calculations
 //! gave for one version of a deal.
 //!
-//! A verified receipt shows that the deal is unchanged and that the results follow from it. It
-//! does not show that the deal's figures are true, complete or approved.
+//! A verified receipt shows that the deal's figures are unchanged and that the results follow from
+//! them. It does not show that they are true, complete or approved.
 //!
 //! ````
 //! use uwmd_integrity::Timestamp;
@@ -49,8 +49,8 @@ pub use self::verifier::Verifier;
 
 /// What a verified receipt does and does not show. Receipt 1 has every interface that reports one
 /// say so.
-pub const ASSURANCE: &str = "a receipt shows that the deal is unchanged and that its results \
-    follow from it, not that its figures are true, complete or approved";
+pub const ASSURANCE: &str = "a receipt shows that the figures are unchanged and its results follow, \
+    not that they are true, complete or approved";
 
 /// Our engine's name and version, which decide whom a disagreement is blamed on (Receipt 5.3).
 const ENGINE: (&str, &str) = ("uwmd", env!("CARGO_PKG_VERSION"));

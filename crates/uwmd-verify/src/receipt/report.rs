@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use uwmd_integrity::Digest;
-use uwmd_parse::{Document, Verdict};
+use uwmd_parse::{Document, Verdict, lite};
 
 use super::{ASSURANCE, Receipt, Verifier, rollup};
 use crate::cash_flows::claims;
@@ -71,13 +71,16 @@ fn check_receipt(receipt: &Receipt, deal: &Document, verifier: &Verifier) -> Che
                 Some(kid) => format!("signed by key `{kid}`"),
                 None => "not signed: anyone could have issued it".to_owned(),
             });
+            if receipt.text("subject.representation") == lite::REPRESENTATION {
+                facts.push(
+                    "covers the anchored fields, not labels, prose or frontmatter".to_owned(),
+                );
+            }
             facts.push(ASSURANCE.to_owned());
             let results = count(outputs.len(), "result");
             match outputs.len() - computed {
-                0 => format!("the deal is unchanged; {results} recomputed"),
-                empty => {
-                    format!("the deal is unchanged; {results} recomputed, {empty} without inputs")
-                }
+                0 => format!("{results} recomputed"),
+                empty => format!("{results} recomputed, {empty} of them null for lack of inputs"),
             }
         }
         Verdict::Unverifiable => "the receipt could not be checked in full".to_owned(),
