@@ -10,10 +10,8 @@ use super::pack::{self, Pack};
 use super::results::Output;
 use super::subject::Subject;
 use super::{ENGINE, RECEIPT_VERSION, Receipt, rules};
-use crate::protocol::{Category, ProtocolError};
+use crate::protocol::{self, Category, ProtocolError};
 use crate::{Options, validation};
-
-const PROTOCOL_VERSION: &str = "4.1.0";
 
 /// An outside document that a deal's figures were taken from (Receipt 10.2).
 #[derive(Debug, Clone, Serialize)]
@@ -95,7 +93,7 @@ impl Issuer {
                 pack_version: pack.version,
                 engine: ENGINE.0,
                 engine_version: ENGINE.1,
-                protocol_version: PROTOCOL_VERSION,
+                protocol_version: protocol::VERSION,
                 rule_set: FORMAT_VERSION,
                 results_digest: Digest::of_json(&results).map_err(malformed)?,
                 results,
