@@ -41,7 +41,8 @@ impl<'a> Stamping<'a> {
         Self { actor: Some(actor), ..self }
     }
 
-    /// Refuses a chosen block whose hash is not this one, which the caller read (`INT-02`).
+    /// Refuses a chosen block whose hash is not this one, which the caller read (`INT-02`). It
+    /// overrules [`rehash`](Self::rehash), which would accept content that the caller never saw.
     pub fn expecting(self, hash: Digest) -> Self {
         Self { expected: Some(hash), ..self }
     }
@@ -78,11 +79,12 @@ impl<'a> Stamping<'a> {
         };
         self.choose(deal)?.iter().try_for_each(|chain| work.chain(chain))?;
         let Work { splices, mut changes, faults, .. } = work;
-        if !faults.is_empty() && !self.rehash {
+        let rehash = self.rehash && self.expected.is_none();
+        if !faults.is_empty() && !rehash {
             return Err(StampError::Broken(faults));
         }
         // A chain with no hash yet has no findings, whatever links it states.
-        if let Some(link) = changes.iter().find(|c| c.action == Action::Relinked && !self.rehash) {
+        if let Some(link) = changes.iter().find(|c| c.action == Action::Relinked && !rehash) {
             return Err(StampError::Dangling(link.block.clone()));
         }
         changes.sort_by_key(|change| change.ordinal);

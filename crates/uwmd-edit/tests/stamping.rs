@@ -4,7 +4,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use uwmd_edit::{Action, StampError, Stamped, Stamping};
-use uwmd_integrity::{Algorithm, BlockSignature, KeyStore, SigningKey, Timestamp, chains};
+use uwmd_integrity::{Algorithm, BlockSignature, Digest, KeyStore, SigningKey, Timestamp, chains};
 use uwmd_parse::{Document, Verdict};
 
 /// `printf '{"n":1}' | sha256sum`
@@ -131,6 +131,8 @@ fn a_changed_block_is_stamped_again_only_when_asked_and_then_it_is_told() {
         codes(sign(&changed, "bank", Stamping::new().replace_signatures())),
         ["INT-04", "INT-07"]
     );
+    let reviewed = Stamping::new().expecting(Digest::from_hex(ONE).unwrap());
+    assert_eq!(codes(apply(&changed, reviewed.rehash())), ["INT-04", "INT-07"]);
     let healed = apply(&changed, Stamping::new().rehash()).unwrap();
     assert_eq!(
         actions(&healed),

@@ -71,7 +71,10 @@ pub(super) fn check(
     }
     let detail = match settings.keys {
         _ if present == 0 => "required, and the deal has none".to_owned(),
-        Some(_) => format!("{} of {} verified", verified.len(), count(present, "signature")),
+        Some(_) => {
+            let doubt = if rearranged.is_empty() { "" } else { "; some may be out of place" };
+            format!("{} of {} verified{doubt}", verified.len(), count(present, "signature"))
+        }
         None => format!("{} present and unchecked: no key store", count(present, "signature")),
     };
     let check = Check::new(Area::Integrity, "block signatures", verdict, detail);

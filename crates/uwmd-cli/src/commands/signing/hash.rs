@@ -40,7 +40,7 @@ pub(super) struct Choice {
     #[arg(long, value_name = "HASH", requires = "section", value_parser = digest)]
     expect: Option<Digest>,
     /// Accept changed blocks: replace hashes and links that do not hold, and drop false signatures
-    #[arg(long)]
+    #[arg(long, conflicts_with = "expect")]
     rehash: bool,
 }
 
