@@ -1,6 +1,7 @@
 //! The whole conformance suite on this workspace's `uwmd`.
 #![cfg(test)]
 
+use std::io::{self, Write};
 use std::process::Command;
 
 fn xtask(args: &[&str]) -> String {
@@ -14,7 +15,9 @@ fn xtask(args: &[&str]) -> String {
 #[test]
 fn every_case_passes_and_the_rule_reference_is_current() {
     let report = xtask(&["conformance"]);
-    println!("{report}");
+    // Past the harness's capture, so that a passing run still says what it skipped.
+    let summary = report.rsplit("\n\n").next().unwrap();
+    io::stderr().write_all(summary.as_bytes()).unwrap();
     let ours = report.lines().skip_while(|line| !line.starts_with("Our suites")).skip(1);
     let suites: Vec<_> = ours.take_while(|line| !line.is_empty()).collect();
     assert!(!suites.is_empty());

@@ -44,7 +44,7 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
         keys.into_iter().fold(verifier.clone().with_builtin_packs(), Verifier::with_keys)
     };
     checks.extend(receipt.as_ref().map(|receipt| check_receipt(receipt, deal, &verifier())));
-    for block in deal.current(rollup::SECTION) {
+    for block in rollup::blocks(deal) {
         let members = members.iter().map(|(receipt, deal)| (receipt, &**deal));
         let findings = rollup::check(block, members, &verifier());
         let verdict = claims::verdict(&findings);

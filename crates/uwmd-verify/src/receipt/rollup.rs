@@ -8,12 +8,17 @@ use super::rules::{INPUT_MISSING, ROLLUP};
 use super::{Receipt, Verifier};
 use crate::cash_flows::claims;
 
-pub(super) const SECTION: &str = "portfolio_rollup";
-
 /// Member deals by id; `None` for an id that two deals claim.
 type Members<'a> = HashMap<&'a str, Option<(&'a Receipt, &'a Document)>>;
 
 type Judged<T> = Result<T, Box<Finding>>;
+
+/// The deal's roll-ups, but for any whose list of aggregates is empty and so claims nothing.
+pub(super) fn blocks(deal: &Document) -> impl Iterator<Item = Block<'_>> {
+    let is_empty = |list: Value<'_>| list.is_array() && list.items().next().is_none();
+    deal.current("portfolio_rollup")
+        .filter(move |block| !block.content().get("aggregates").is_some_and(is_empty))
+}
 
 /// The findings on one block: errors for what is false, warnings for what cannot be checked.
 pub(super) fn check<'a>(
