@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ````
 
+pub mod migrate;
 mod outcome;
 mod splice;
 mod stamping;
