@@ -101,7 +101,10 @@ fn verdict(file: &str, report: &Report, verbose: bool) -> String {
     ];
     let answers = questions.into_iter().filter_map(|(area, question)| {
         let verdict = report.verdict_on(area)?;
+        let checks = report.checks().iter().filter(|check| check.area() == area);
+        let warns = checks.flat_map(Check::findings).any(|f| f.severity() == Severity::Warning);
         let answer = match verdict {
+            Verdict::Verified if warns => "yes, with warnings",
             Verdict::Verified => "yes",
             Verdict::Unverifiable => "cannot tell",
             Verdict::Failed => "no",
