@@ -48,6 +48,11 @@ impl Criteria {
         self
     }
 
+    /// Moves a warning limit, unless it has been moved already.
+    pub fn or_limit(self, limit: Limit, value: f64) -> Self {
+        if self.moved(limit).is_some() { self } else { self.limit(limit, value) }
+    }
+
     /// Makes the error band of this `FV-NN` code an error in place of a deal flag; `None` if the
     /// standard has no such code.
     pub fn escalate(mut self, code: &str) -> Option<Self> {

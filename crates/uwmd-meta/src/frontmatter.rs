@@ -117,7 +117,12 @@ fn final_segment(name: &str) -> Option<&str> {
 /// `asset_class`, if it is a lawful name for a class that a module declares.
 pub(crate) fn custom_class(deal: &Document) -> Option<Value<'_>> {
     let class = deal.frontmatter().get("asset_class")?;
-    AssetClass::from_id(final_segment(class.as_str()?)?).is_none().then_some(class)
+    is_custom_class(class.as_str()?).then_some(class)
+}
+
+/// Whether `id` is a lawful name for a class that a module declares (Format 2.2a).
+pub fn is_custom_class(id: &str) -> bool {
+    final_segment(id).is_some_and(|last| AssetClass::from_id(last).is_none())
 }
 
 /// INVALID-ASSET-CLASS-001 and -002.

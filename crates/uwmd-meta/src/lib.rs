@@ -48,6 +48,7 @@ pub mod terms;
 pub use criteria::Criteria;
 pub use cross::{Coverage, Skip, SkipReason};
 pub use flags::{Band, DealFlag, Limit};
+pub use frontmatter::is_custom_class;
 pub use instant::Instant;
 pub use readiness::{Readiness, Stage};
 use uwmd_parse::{Document, Finding, Rule};

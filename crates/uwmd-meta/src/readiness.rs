@@ -39,7 +39,8 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub(crate) const IDS: [&str; 7] = [
+    /// The spellings in `deal_stage`, from first to last.
+    pub const IDS: [&str; 7] = [
         "scope",
         "screening",
         "term_sheet",

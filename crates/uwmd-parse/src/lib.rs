@@ -55,7 +55,7 @@ pub use date::Date;
 pub use document::{Document, FORMAT_VERSION};
 pub use error::{ParseError, ParseErrorKind};
 pub use finding::{Finding, Mismatch, Related};
-pub use json::JsonFile;
+pub use json::{JsonFile, Translation};
 pub use location::{Location, Span};
 pub use number::{Figure, quantize};
 pub use options::ReadOptions;

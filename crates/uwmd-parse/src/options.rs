@@ -63,7 +63,7 @@ impl ReadOptions {
         })
     }
 
-    fn admit_size(&self, size: usize) -> Result<(), ParseError> {
+    pub(crate) fn admit_size(&self, size: usize) -> Result<(), ParseError> {
         if size <= self.max_bytes {
             return Ok(());
         }

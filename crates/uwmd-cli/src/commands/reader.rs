@@ -45,6 +45,9 @@ struct Manifest {
     role: &'static str,
 }
 
+/// The profiles of Protocol II.3 that this program claims, and that a module may require.
+pub(super) const PROFILES: &[&str] = &["module", "integrity"];
+
 const MANIFEST: Manifest = Manifest {
     id: "uwmd-rs",
     name: "uwmd",
@@ -52,7 +55,7 @@ const MANIFEST: Manifest = Manifest {
     protocol_version: uwmd_verify::protocol::VERSION,
     format_version: FORMAT_VERSION,
     tier: "verifier",
-    profiles: &["integrity"],
+    profiles: PROFILES,
     capabilities: &[
         "parse",
         "validate",

@@ -9,6 +9,7 @@ use uwmd_parse::Severity;
 use uwmd_verify::Options;
 use uwmd_verify::validation::{self, Instant, Institution, Policies, Readiness, Validation};
 
+use super::modules::{ModuleFlags, ModuleKeys};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
 use crate::{files, output, text};
@@ -28,6 +29,10 @@ pub(crate) struct Validate {
     json: bool,
     #[command(flatten)]
     criteria: CriteriaFlags,
+    #[command(flatten)]
+    modules: ModuleFlags,
+    #[command(flatten)]
+    keys: ModuleKeys,
 }
 
 impl Command {
@@ -46,6 +51,7 @@ impl Validate {
         let deal = files::deal(&self.file)?;
         let institution = self.criteria.institution(&self.file)?;
         let options = self.criteria.apply(institution.clone(), Options::new())?;
+        let options = self.modules.apply(self.keys.keys()?, options)?;
         let validation = validation::validate(&deal, &options);
         if self.json {
             let warnings = institution.iter().flat_map(Institution::warnings);

@@ -124,6 +124,6 @@ impl Verify {
             _ => Options::new(),
         };
         let options = self.keys.apply(path, self.validation.apply(path, options)?)?;
-        self.receipt.apply(path, self.modules.apply(path, options)?)
+        self.receipt.apply(path, self.modules.apply(self.keys.keys(), options)?)
     }
 }

@@ -3,12 +3,14 @@
 mod defect;
 mod parser;
 mod scan;
+mod translation;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use defect::{Defect, Fault};
 pub(crate) use parser::parse;
+pub use translation::Translation;
 
 use crate::location::Source;
 use crate::tape::{Owner, Root, Tape};

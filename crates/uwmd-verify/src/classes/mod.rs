@@ -27,15 +27,15 @@ pub(crate) const RULES: &[Rule] = &[
 
 const REFERENCE: &str = "Format 4.35, class rules";
 
-const RULE_ERROR: Rule = Rule::error("MOD-RULE-ERROR", REFERENCE)
-    .checks("Each rule of the deal's class can be worked out from the fields that it reads.")
+pub(crate) const RULE_ERROR: Rule = Rule::error("MOD-RULE-ERROR", REFERENCE)
+    .checks("Each rule of the deal's class, or of a module, can be worked out from its fields.")
     .why("A rule that cannot run has not passed; it would hide the fault that it looks for.")
     .mend("Write the field as a number without quotes, or mark one variant as `primary`.");
 
-const CALC_ERROR: Rule = Rule::error("MOD-CALC-ERROR", "Protocol III.6a")
+pub(crate) const CALC_ERROR: Rule = Rule::error("MOD-CALC-ERROR", "Protocol III.6a")
     .checks(
-        "The metrics peculiar to a data centre or a manufactured-housing community can be worked \
-         out, where their inputs are stated.",
+        "The calculations of a module, a data centre or a manufactured-housing community can be \
+         worked out, where their inputs are stated.",
     )
     .why("A size of zero or a number written as text leaves the deal without its unit figures.")
     .mend("Correct the input that the finding points at.");
@@ -71,7 +71,7 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 
 /// Gives `then` the value of `expression`. A refusal becomes a finding of `rule`, at the input at
 /// fault.
-fn evaluate<T>(
+pub(crate) fn evaluate<T>(
     expression: Result<Expression, CalcError>,
     context: &Context<'_>,
     rule: Rule,

@@ -61,10 +61,15 @@ pub(crate) const RULES: &[Rule] = &[
 /// The rules whose warnings mean that the figures on the page are not the figures checked.
 const LEAVE_DOUBT: [Rule; 5] = [UNREAD, HIDDEN, OVERWRITTEN, FENCE_DISAGREES, UNKNOWN_SECTION];
 
-pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
+pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>) {
     let mut findings = Vec::from_iter(unidentified(deal));
     markdown::check(deal, &mut findings);
     blocks::check(deal, &mut findings);
+    let declared = options.modules.sections(deal);
+    findings.retain(|finding| {
+        finding.code() != UNKNOWN_SECTION.code()
+            || !finding.section().is_some_and(|id| declared.contains(id))
+    });
     let doubts = findings.iter().filter(|finding| {
         finding.severity() == Severity::Warning
             && LEAVE_DOUBT.iter().any(|rule| finding.code() == rule.code())

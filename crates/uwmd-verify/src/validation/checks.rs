@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use uwmd_meta::beyond;
 use uwmd_parse::{Document, FORMAT_VERSION, Finding, Severity, Verdict};
 
-use super::{Coverage, Policies, Settings, Validation, validate};
+use super::{Coverage, Policies, Settings, Validation, without_modules};
 use crate::{Area, Check, Options};
 
 pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>) -> Validation {
-    let (validation, settings) = (validate(deal, options), &options.validation);
+    let (mut validation, settings) = (without_modules(deal, options), &options.validation);
     let is_cross_check = |issue: &Finding| {
         issue.code() == "CC-16"
             || validation.coverage().iter().any(|check| issue.code() == check.code())
@@ -22,13 +22,15 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
     if settings.now.is_none() && deal.section("gaps").is_some() {
         checks.push(Check::skipped(Area::Standard, "age of gaps", "no present time was given"));
     }
+    let unknown_class =
+        beyond::unknown_class(deal).filter(|_| !options.modules.resolves_class(deal));
     let exceptions = [
         ("blocking flags", Verdict::Failed, "a person must clear them", validation.gates.clone()),
         (
             "asset class",
             Verdict::Unverifiable,
             "its rules are not known",
-            beyond::unknown_class(deal).into_iter().collect(),
+            unknown_class.into_iter().collect(),
         ),
         (
             "external sections",
@@ -40,6 +42,7 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
     for (name, verdict, detail, findings) in exceptions.into_iter().filter(|it| !it.3.is_empty()) {
         checks.push(Check::new(Area::Standard, name, verdict, detail).with_findings(findings));
     }
+    validation.assessment.findings.extend(options.modules.run(deal, checks));
     validation
 }
 

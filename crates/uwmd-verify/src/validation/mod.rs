@@ -35,9 +35,17 @@ use crate::{Options, classes};
 pub(crate) const RULES: &[Rule] =
     &[institution::UNREADABLE, institution::MALFORMED, institution::LOOSENED, settings::CLOCK];
 
-/// Applies the validation rules of the deal's rule set, and checks its replacement funding.
+/// Applies the validation rules of the deal's rule set and of any modules, and checks its
+/// replacement funding.
 pub fn validate(deal: &Document, options: &Options) -> Validation {
-    let mut assessment = uwmd_meta::assess(deal, &options.validation.criteria());
+    let mut validation = without_modules(deal, options);
+    validation.assessment.findings.extend(options.modules.run(deal, &mut Vec::new()));
+    validation
+}
+
+fn without_modules(deal: &Document, options: &Options) -> Validation {
+    let criteria = options.modules.criteria(deal, options.validation.criteria());
+    let mut assessment = uwmd_meta::assess(deal, &criteria);
     classes::check(deal, &mut assessment.findings);
     Validation { assessment, gates: beyond::blocking_flags(deal), funding: funding::verify(deal) }
 }

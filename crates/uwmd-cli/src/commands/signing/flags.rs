@@ -31,6 +31,11 @@ pub(crate) struct KeyFlags {
 }
 
 impl KeyFlags {
+    /// The key store, once [`apply`](Self::apply) has read one.
+    pub(crate) fn keys(&self) -> Option<KeyStore> {
+        self.keys.get().cloned()
+    }
+
     /// Adds what the flags name to the options for the deal at `deal`.
     pub(crate) fn apply(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
         let mut options = self.deprecate.iter().copied().fold(options, Options::deprecate);

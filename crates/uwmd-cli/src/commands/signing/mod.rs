@@ -4,6 +4,7 @@ pub(super) mod disk;
 mod flags;
 mod hash;
 mod keys;
+mod module;
 mod sign;
 mod token;
 
@@ -30,7 +31,7 @@ pub(crate) enum Command {
     Trust(keys::Trust),
     /// Show each block's content hash, or write the hashes into the deal
     Hash(hash::Hash),
-    /// Sign a deal's blocks, the whole document or a receipt
+    /// Sign a deal's blocks, the whole document, a receipt or a module
     #[command(subcommand)]
     Sign(sign::Sign),
     /// Issue or check a capability token, which allows certain edits of one deal

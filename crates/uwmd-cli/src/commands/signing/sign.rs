@@ -11,6 +11,7 @@ use uwmd_verify::receipt::Receipt;
 
 use super::hash::{self, Choice};
 use super::keys::Signer;
+use super::module::SignModule;
 use super::{When, deal, decline, disk, say, sidecar};
 use crate::exit::{Failure, Outcome};
 use crate::files;
@@ -23,6 +24,8 @@ pub(crate) enum Sign {
     Document(Whole),
     /// Sign a receipt in place
     Receipt(OfReceipt),
+    /// Sign a module's manifest in place
+    Module(SignModule),
 }
 
 impl Sign {
@@ -31,6 +34,7 @@ impl Sign {
             Self::Blocks(command) => command.run(),
             Self::Document(command) => command.run(),
             Self::Receipt(command) => command.run(),
+            Self::Module(command) => command.run(),
         }
     }
 }

@@ -1,0 +1,160 @@
+//! Custom calculations (Format 4.19).
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use uwmd_calc::expr::{Calculation, Context, Expression, Reference, Scalar};
+use uwmd_parse::{Document, Finding, Location, Value};
+
+use super::{Comparison, DISAGREES, Tally, reference, title};
+use crate::metrics::why_no_value;
+use crate::modules::manifest::entries;
+
+/// A block lists its calculations, or is one itself, declared as a module would declare it. A
+/// `custom_scenarios` block may be one too (Protocol VIII.2a).
+pub(super) fn check(deal: &Document) -> Tally {
+    let mut sheet = Sheet { deal, results: HashMap::new(), tally: Tally::default() };
+    for content in deal.current("custom_calculations").map(|block| block.content()) {
+        for entry in sheet.tally.entries(content, "calculations").into_iter().chain([content]) {
+            sheet.calculation(entry);
+        }
+    }
+    deal.current("custom_scenarios").for_each(|block| sheet.calculation(block.content()));
+    sheet.tally
+}
+
+struct Sheet<'a> {
+    deal: &'a Document,
+    /// The results so far by id, which a later formula may read.
+    results: HashMap<&'a str, Scalar>,
+    tally: Tally,
+}
+
+impl<'a> Sheet<'a> {
+    fn calculation(&mut self, entry: Value<'a>) {
+        let (subject, stated) = (title(entry), entry.stated("result"));
+        match (self.recompute(entry, &subject), stated) {
+            (Ok((_, disagreement)), Some(stated)) => {
+                self.tally.recomputed(disagreement);
+                self.tally.findings.extend(false_pass(entry, stated, &subject));
+            }
+            (Ok((value, _)), None) => {
+                self.tally.facts.push(format!("{subject} works out to {value}"))
+            }
+            (Err(cause), Some(stated)) => self.tally.unchecked(1, stated, &subject, &cause),
+            (Err(_), None) => {}
+        }
+    }
+
+    /// The result, with a finding if the deal states another; or why there is none to compare.
+    fn recompute(
+        &mut self,
+        entry: Value<'a>,
+        subject: &str,
+    ) -> Result<(Scalar, Option<Finding>), String> {
+        let calculation = read(entry)?;
+        let (mut context, mut supplied) = (Context::new(self.deal), Vec::new());
+        let variables: HashMap<_, _> =
+            entries(entry, "inputs").filter_map(|it| Some((it.str_at("variable")?, it))).collect();
+        let mut lacks = Vec::new();
+        for path in calculation.expression().references() {
+            if let Some(input) = variables.get(path.to_string().as_str()) {
+                let (value, place) = self.input(*input).unwrap_or_else(|lack| {
+                    lacks.push(lack);
+                    (Scalar::Null, input.location())
+                });
+                context.set_override(path.clone(), value);
+                supplied.push((path.clone(), place));
+            } else if let Some(result) = self.results.get(path.head()) {
+                context.set_result(path.head(), result.clone());
+            }
+        }
+        let bound = calculation.expression().bind(&context);
+        let exact = match bound.evaluate() {
+            // A function may pass over an absent input, but Format 4.19 then leaves the result open.
+            _ if !lacks.is_empty() => return Err(lacks.join(" and ")),
+            Ok(Scalar::Null) | Err(_) => {
+                let cause = Some(why_no_value(&bound)).filter(|cause| !cause.is_empty());
+                return Err(cause.unwrap_or_else(|| "its formula gives null".to_owned()));
+            }
+            Ok(exact) => exact,
+        };
+        let result = exact.clone().quantized(calculation.round_to());
+        if let Some(id) = entry.str_at("calc_id").or_else(|| entry.str_at("id")) {
+            self.results.insert(id, result.clone());
+        }
+        let Some(stated) = entry.stated("result") else { return Ok((result, None)) };
+        let disagreement = match (&exact, Scalar::from_value(stated)) {
+            (Scalar::Number(exact), Some(Scalar::Number(_))) => {
+                let places = places(entry, &calculation);
+                Comparison { subject, stated, places, bound: &bound, supplied: &supplied }
+                    .disagreement(*exact)
+            }
+            (Scalar::Bool(_), Some(claim @ Scalar::Bool(_)))
+            | (Scalar::Text(_), Some(claim @ Scalar::Text(_))) => (claim != exact).then(|| {
+                let message =
+                    format!("{subject} is stated as {claim}, but its inputs give {exact}");
+                DISAGREES.finding(message).at(stated)
+            }),
+            _ => {
+                return Err(format!(
+                    "it is stated as {}, and its formula gives {result}",
+                    stated.kind()
+                ));
+            }
+        };
+        Ok((result, disagreement))
+    }
+
+    /// A live reference is read from the deal; any other input has its own `value`.
+    fn input(&self, input: Value<'_>) -> Result<(Scalar, Location), String> {
+        let own = input.stated("value");
+        let is_frozen =
+            own.is_some() && input.get("is_live_ref").and_then(Value::as_bool) == Some(false);
+        let Some(source) = input.str_at("source_ref").filter(|_| !is_frozen) else {
+            let name = input.str_at("variable").unwrap_or_default();
+            let scalar = own.and_then(|own| Some((Scalar::from_value(own)?, own.location())));
+            return scalar.ok_or_else(|| format!("the input `{name}` has no single value"));
+        };
+        let path = reference(source).as_ref().map(Reference::to_string);
+        let expression = path.and_then(|path| Expression::parse(&path).ok());
+        let expression = expression.ok_or_else(|| format!("`{source}` is not a path"))?;
+        let context = Context::new(self.deal);
+        let bound = expression.bind(&context);
+        match (bound.evaluate(), bound.inputs().first().and_then(|found| found.value())) {
+            (Ok(scalar), Some(value)) if scalar != Scalar::Null => Ok((scalar, value.location())),
+            _ => Err(why_no_value(&bound)),
+        }
+    }
+}
+
+fn read(entry: Value<'_>) -> Result<Calculation, String> {
+    let calculation = match entry.str_at("formula_expression") {
+        Some(formula) => Expression::parse(formula).and_then(|it| Calculation::new(it, None, None)),
+        None if entry.get("formula").is_some() => Calculation::read(entry),
+        None => return Err("it has no `formula_expression`".to_owned()),
+    };
+    calculation.map_err(|error| format!("its formula cannot be read: {}", error.message()))
+}
+
+/// A rate or a ratio is compared at two places or more, so that `0` or `1` does not pass for any.
+fn places(entry: Value<'_>, calculation: &Calculation) -> RangeInclusive<u8> {
+    let unit = entry.str_at("result_unit").or_else(|| entry.str_at("unit"));
+    let least = if matches!(unit, Some("pct" | "ratio" | "%" | "x")) { 2 } else { 0 };
+    least..=calculation.round_to()
+}
+
+/// A result said to pass is within its own minimum and maximum. The standard does not say what
+/// part `target` plays, so a result said to fail is never wrong.
+fn false_pass(entry: Value<'_>, result: Value<'_>, subject: &str) -> Option<Finding> {
+    let claim = entry.get("passes_threshold").filter(|claim| claim.as_bool() == Some(true))?;
+    let figure = result.as_f64()?;
+    let past = |path: &str, is_past: fn(f64, f64) -> bool| {
+        entry.at(path).filter(|limit| limit.as_f64().is_some_and(|limit| is_past(figure, limit)))
+    };
+    let limit = past("thresholds.minimum", |figure, least| figure < least)
+        .or_else(|| past("thresholds.maximum", |figure, most| figure > most))?;
+    let message =
+        format!("{subject} is said to pass, but {result} is past its {} of {limit}", limit.key()?);
+    Some(DISAGREES.finding(message).at(claim).with_related(limit.location(), "the threshold"))
+}
