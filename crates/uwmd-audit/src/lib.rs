@@ -41,7 +41,7 @@ pub fn audit(deal: &Document, prior: &Prior) -> Audit {
     let ledger = engine::Ledger::default();
     slips::check(deal, &ledger);
     rules::check(&scope::Book::new(deal, &ledger), prior);
-    engine::conclude(&ledger, deal, prior)
+    engine::conclude(&ledger, prior)
 }
 
 /// Every rule that this crate can report.

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use uwmd_parse::{Document, Finding, Span, Value, quantize};
+use uwmd_parse::{Finding, Span, Value, quantize};
 
 use super::Ledger;
 use super::evaluate::Trial;
@@ -22,7 +22,7 @@ struct Suspect<'a> {
     figure: Stated<'a>,
     broken: Vec<usize>,
     held: Vec<usize>,
-    /// The figures in all of those identities: the cost of trying one value.
+    /// The work of trying one value in all of those identities.
     cost: usize,
 }
 
@@ -49,13 +49,13 @@ struct Inquiry<'e, 'a> {
 }
 
 /// Turns what the rules have asserted into the audit's result.
-pub(crate) fn conclude(ledger: &Ledger<'_>, deal: &Document, prior: &Prior) -> Audit {
+pub(crate) fn conclude(ledger: &Ledger<'_>, prior: &Prior) -> Audit {
     let (tree, entries) = (&*ledger.tree.borrow(), &*ledger.entries.borrow());
     let is_broken = |&n: &usize| entries.identities[n].holds.is_none();
     let open: BTreeSet<_> = (0..entries.identities.len()).filter(is_broken).collect();
     let held = entries.identities.len() - open.len() + entries.true_claims;
     let audit = Audit { findings: Vec::new(), held, reported_elsewhere: None };
-    let explainer = Explainer { tree, entries, deal };
+    let explainer = Explainer { tree, entries };
     let mut inquiry =
         Inquiry { tree, entries, explainer, prior, open, blamed: BTreeSet::new(), audit };
     let suspects = inquiry.suspects();
@@ -84,13 +84,14 @@ impl<'e, 'a> Inquiry<'e, 'a> {
             return suspects;
         }
         for (n, identity) in self.entries.identities.iter().enumerate() {
-            let figures: Vec<_> = self.figures(identity).collect();
-            for figure in &figures {
+            let ways = self.entries.ways_of(identity).iter();
+            let cost = 1 + ways.map(|&(_, way)| self.tree.cost(way)).sum::<usize>();
+            for figure in self.figures(identity) {
                 let Some(suspect) = suspects.get_mut(&figure.value.span()) else { continue };
                 let list = identity.holds.map_or(&mut suspect.broken, |_| &mut suspect.held);
                 if list.last() != Some(&n) {
                     list.push(n);
-                    suspect.cost += figures.len();
+                    suspect.cost += cost;
                 }
             }
         }
@@ -122,7 +123,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let mut ranked: Vec<_> = suspects.values().collect();
         ranked.sort_by_key(|suspect| Reverse(suspect.broken.len()));
         // Trying every row of a long list against the list's sum would take quadratic time.
-        let mut budget = 200_000 + 4 * self.tree.nodes.len();
+        let mut budget = 150_000 + 8 * self.tree.nodes.len();
         let affordable = |suspect: &&Suspect<'a>| {
             budget.checked_sub(suspect.cost).inspect(|&left| budget = left).is_some()
         };

@@ -45,6 +45,24 @@ impl Tree<'_> {
         Some(stated.admits(computed) || stated.overlaps(self.interval(b, width, trial)))
     }
 
+    /// Roughly the steps that one evaluation takes. A rate of return takes the more, the more
+    /// often its flows change sign.
+    pub(super) fn cost(&self, id: Id) -> usize {
+        let mut steps = 0;
+        self.walk(id, &mut |node| {
+            steps += 1;
+            if let Node::Apply { op: Op::Irr, start, end } = node {
+                let signs: Vec<_> = self.operands[start + 1..end]
+                    .iter()
+                    .map(|&flow| self.point(flow, None) > Some(0.0))
+                    .collect();
+                let changes = signs.windows(2).filter(|pair| pair[0] != pair[1]).count().min(32);
+                steps += 8 * signs.len() * changes * changes;
+            }
+        });
+        steps
+    }
+
     pub(super) fn interval(&self, id: Id, width: Width, trial: Option<Trial>) -> Interval {
         match self.nodes[id] {
             Node::Stated(stated) => read(stated, width, trial),

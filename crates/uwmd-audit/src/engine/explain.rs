@@ -1,8 +1,6 @@
 //! The wording and the severity of findings about identities.
 
-use std::iter::successors;
-
-use uwmd_parse::{Document, Finding, Mismatch, Rule, Severity, Value, quantize};
+use uwmd_parse::{Finding, Mismatch, Rule, Severity, Value, quantize};
 
 use super::Precision;
 use super::evaluate::Width;
@@ -95,7 +93,6 @@ pub(super) struct Broken<'e, 'a> {
 pub(super) struct Explainer<'e, 'a> {
     pub(super) tree: &'e Tree<'a>,
     pub(super) entries: &'e Entries<'a>,
-    pub(super) deal: &'e Document,
 }
 
 impl<'e, 'a> Explainer<'e, 'a> {
@@ -122,23 +119,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
             Force::Usual => Severity::Warning,
             Force::Conventional if gap(&nearest) <= spread => Severity::Warning,
             _ if is_truncated(identity.subject, gap(&nearest)) => Severity::Warning,
-            _ if self.rests_on_a_choice(identity, usual.way) => Severity::Warning,
             Force::Firm | Force::Conventional | Force::Partial(_) => Severity::Error,
         };
         Some(Broken { index, identity, severity, usual, nearest })
-    }
-
-    /// Whether a formula reads another section that has several variants and no roles to tell
-    /// them apart, so that the author may have meant a different one.
-    fn rests_on_a_choice(self, identity: &Identity<'a>, way: Id) -> bool {
-        let own = identity.subject.value.section();
-        self.tree.figures(way).into_iter().any(|Stated { value, .. }| {
-            let other =
-                value.section().filter(|&id| Some(id) != own && id != "operating_statement");
-            let block = || successors(Some(value), |value| value.parent()).last();
-            other.and_then(|id| self.deal.section(id)).is_some_and(|it| it.blocks().len() > 1)
-                && block().is_some_and(|block| block.get("_role").is_none())
-        })
     }
 
     /// The finding for one identity, at the figure that does not follow.
@@ -147,7 +130,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let subject = identity.subject;
         let comes_to = |outcome: Outcome| match self.tree.stated(outcome.way) {
             Some(figure) => format!("is {}", figure.text()),
-            None => format!("comes to {}", show(outcome.number, places(subject))),
+            None => format!("comes to {}", recomputed(subject, outcome.number)),
         };
         let mut message = format!("{}, but {} {}", states(subject), usual.label, comes_to(usual));
         if nearest.way != usual.way && identity.force != Force::Firm {
@@ -177,7 +160,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         // The lines of a long sum are in the working already, and beside their total in the file.
         let listed = inputs.iter().filter(|_| inputs.len() < MOST_RELATED);
         listed.fold(finding, |finding, input| {
-            finding.with_related(input.value.location(), name(input.value))
+            finding.with_related(input.value.location(), home(input.value))
         })
     }
 
@@ -212,7 +195,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let finding = if is_own(&lead) {
             let tail = looks.unwrap_or_else(|| match others.clone().count() {
                 0 => String::new(),
-                _ => "; the figures that use it agree with the latter".into(),
+                _ => "; the figures that use it bear that out".into(),
             });
             self.finding(lead, rule, &tail)
         } else {
@@ -224,13 +207,15 @@ impl<'e, 'a> Explainer<'e, 'a> {
             } else {
                 format!("{count} figures that use it point")
             };
-            let working = format!(
-                "{} is {}, but {} = {}",
-                name(subject.value),
-                subject.text(),
-                self.tree.working(usual.way),
-                show(usual.number, places(subject)),
-            );
+            let sides = self.tree.working(usual.way);
+            let working = match self.tree.stated(usual.way) {
+                Some(_) => format!("{} is {}", home(subject.value), subject.text()),
+                None => format!(
+                    "{}, but {sides} = {}",
+                    states(subject),
+                    recomputed(subject, usual.number)
+                ),
+            };
             rule.finding(format!(
                 "{}, but {who} to {should_be}{}",
                 states(figure),
@@ -240,7 +225,13 @@ impl<'e, 'a> Explainer<'e, 'a> {
             .with_mismatch(Mismatch::new(figure.number, number).with_working(working))
             .with_remedy("Correct this figure; or, if it is right, recompute those that use it.")
         };
-        let severity = broken.iter().map(|it| it.severity).max().unwrap_or(lead.severity);
+        // When other figures bear out what an identity gives, no convention is left to excuse it.
+        let has_no_excuse = |it: &Broken<'e, 'a>| match it.identity.force {
+            Force::Usual | Force::Hint => false,
+            _ => broken.len() > 1 && it.severity == Severity::Warning,
+        };
+        let worst = broken.iter().map(|it| it.severity).max().unwrap_or(lead.severity);
+        let severity = if broken.iter().any(has_no_excuse) { Severity::Error } else { worst };
         effects(finding.with_severity(severity), others)
     }
 
@@ -302,11 +293,8 @@ fn effects<'b, 'e: 'b, 'a: 'e>(
 ) -> Finding {
     others.into_iter().take(MOST_RELATED).fold(finding, |finding, other| {
         let subject = other.identity.subject;
-        let label = format!(
-            "{} would be {}",
-            name(subject.value),
-            show(other.usual.number, places(subject))
-        );
+        let label =
+            format!("{} would be {}", home(subject.value), recomputed(subject, other.usual.number));
         finding.with_related(subject.value.location(), label)
     })
 }
@@ -327,6 +315,15 @@ fn places(figure: Stated<'_>) -> u32 {
 fn is_truncated(figure: Stated<'_>, gap: f64) -> bool {
     let written = figure.written();
     figure.precision.is_fraction() && written >= 3 && gap < 2.0 * figure.precision.radius(written)
+}
+
+/// `number`, as it would stand in the place of `figure`.
+fn recomputed(figure: Stated<'_>, number: f64) -> String {
+    show(number, if number.fract() == 0.0 { figure.written() } else { places(figure) })
+}
+
+fn home(value: Value<'_>) -> String {
+    format!("{}.{}", value.section().unwrap_or_default(), value.path())
 }
 
 fn name(value: Value<'_>) -> String {

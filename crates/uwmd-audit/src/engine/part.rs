@@ -26,8 +26,8 @@ impl<'a> Part<'a> {
 
     pub(crate) fn get(self, spellings: &str) -> Self {
         let find = |root: Value<'a>| {
-            spellings.split('|').find_map(|path| {
-                path.split('.').try_fold(root, Value::get).filter(|value| !value.is_null())
+            pieces(spellings, b'|').find_map(|path| {
+                pieces(path, b'.').try_fold(root, Value::get).filter(|value| !value.is_null())
             })
         };
         Self { value: self.value.and_then(find), ..self }
@@ -64,6 +64,17 @@ impl<'a> Part<'a> {
         let id = stated.map(|stated| self.ledger.tree.borrow_mut().push(Node::Stated(stated)));
         Expr { ledger: self.ledger, id }
     }
+}
+
+/// As `str::split`, without the set-up that costs more than these short strings' search.
+fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
+        rest = text.get(end + 1..);
+        text.get(..end)
+    })
 }
 
 macro_rules! readers {

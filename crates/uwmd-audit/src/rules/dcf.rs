@@ -35,6 +35,8 @@ pub(super) struct Dcf<'b, 'a> {
     pub(super) loan: Loan<'a>,
     /// In the order of their years.
     pub(super) years: Vec<Year<'a>>,
+    /// Whether each row has a year of its own. If not, only its own arithmetic is checked.
+    is_numbered: bool,
     /// The year of the sale.
     pub(super) hold: Option<f64>,
     /// Whether one loan is all of the financing, and lasts to the sale.
@@ -61,19 +63,20 @@ impl<'b, 'a> Dcf<'b, 'a> {
         };
         let mut years: Vec<_> = rows.into_iter().filter_map(year).collect();
         years.sort_by(|a, b| a.number.total_cmp(&b.number));
-        let hold = scope
-            .own
-            .count("hold_period_years|assumptions.hold_period_years|exit_analysis.exit_year");
-        let hold = hold.number().map(|year| if year > 1000.0 { year - offset } else { year });
-        let hold = hold.or(years.last().map(|year| year.number));
+        let stated = ["hold_period_years|assumptions.hold_period_years", "exit_analysis.exit_year"];
+        let [period, exit] = stated.map(|field| scope.own.count(field).number());
+        let exit = exit.map(|year| if year > 1000.0 { year - offset } else { year });
+        let is_agreed = period.zip(exit).is_none_or(|(period, exit)| period == exit);
+        let hold = period.or(exit).or(years.last().map(|year| year.number)).filter(|_| is_agreed);
+        let is_numbered = check_numbering(&years, hold);
         let loan = Loan::read(scope.peer("debt_structure"));
         let is_simple = scope.has_one_loan() && loan.lasts(hold.unwrap_or(0.0) * 12.0);
-        Self { scope, loan, years, hold, is_simple }
+        Self { scope, loan, years, is_numbered, hold, is_simple }
     }
 
     pub(super) fn year(&self, number: f64) -> Option<Year<'a>> {
         let index = self.years.binary_search_by(|year| year.number.total_cmp(&number)).ok()?;
-        self.years.get(index).copied()
+        self.years.get(index).copied().filter(|_| self.is_numbered)
     }
 
     /// The equity put in at closing.
@@ -123,6 +126,7 @@ impl<'b, 'a> Dcf<'b, 'a> {
             let ways = [
                 ("the cash flow over equity", levered / base),
                 ("without the sale", (levered - proceeds) / base),
+                ("over the equity at closing", levered / equity),
             ];
             let force = Firm.when(year.equity.is_present() && self.is_simple, Usual);
             row.yield_("cash_on_cash_return").fits(&RATIO, force, &ways);
@@ -132,7 +136,9 @@ impl<'b, 'a> Dcf<'b, 'a> {
             ];
             year.equity.fits(&REPEATED, Usual.when(is_plain, Hint), &ways);
             invested = year.equity.or(invested);
-            self.debt(year, service);
+            if self.is_numbered {
+                self.debt(year, service);
+            }
         }
     }
 
@@ -195,25 +201,21 @@ impl<'b, 'a> Dcf<'b, 'a> {
             }
         }
     }
+}
 
-    /// As many rows as years of the hold are those years.
-    fn numbering(&self) {
-        if self.hold != Some(self.years.len() as f64) {
-            return;
-        }
-        let expected = |year: &Year<'a>| (1.0..=self.years.len() as f64).contains(&year.number);
-        let stray = self.years.iter().find(|year| !expected(year) && year.number != 0.0);
-        let Some(place) = stray.and_then(|year| year.row.get("year").value) else { return };
-        let message = format!(
-            "the hold is {} years and has as many rows, but one is for year {place}",
-            self.years.len()
-        );
+/// Whether the rows can be told by their years. A year that is repeated is the standard's PS-02.
+fn check_numbering(years: &[Year<'_>], hold: Option<f64>) -> bool {
+    let count = years.len() as f64;
+    // As many rows as years of the hold are those years.
+    let stray =
+        years.iter().find(|year| hold == Some(count) && !(0.0..=count).contains(&year.number));
+    if let Some(Part { value: Some(place), ledger }) = stray.map(|year| year.row.get("year")) {
+        let message =
+            format!("the hold is {count} years and has as many rows, but one is for year {place}");
         let finding = PROJECTION.finding(message).at(place).with_severity(Severity::Warning);
-        self.scope
-            .own
-            .ledger
-            .report(finding.with_remedy("Number the rows by the years of the hold."));
+        ledger.report(finding.with_remedy("Number the rows by the years of the hold."));
     }
+    stray.is_none() && years.windows(2).all(|pair| pair[0].number < pair[1].number)
 }
 
 /// The net of a row's flows that the template does not name: those of the property, and those of
@@ -251,8 +253,9 @@ fn other_flows(row: Part<'_>) -> (Expr<'_>, Expr<'_>) {
 pub(super) fn check(scope: Scope<'_, '_>) {
     let dcf = Dcf::read(scope);
     dcf.rows();
-    dcf.growth();
-    dcf.numbering();
+    if dcf.is_numbered {
+        dcf.growth();
+    }
     exit::check(&dcf);
     returns::check(&dcf);
 }

@@ -25,11 +25,12 @@ pub(super) fn check(scope: Scope<'_, '_>) {
             &loan.balances(months),
         );
     }
-    own.count("balloon_year").fits(&REPEATED, Hint, &[("the term", loan.term / 12.0)]);
+    own.count("balloon_year").fits(&REPEATED, Usual, &[("the term", loan.term / 12.0)]);
     // A junior loan's ratios may or may not count the debt ahead of it.
     if scope.role == Some(Role::Junior) {
         return;
     }
+    senior_tranche(scope, loan);
     let used = own.amount("underwritten_noi|noi_used_for_dscr");
     used.fits(&REPEATED, Hint, &[("the model's NOI", scope.noi())]);
     let metrics = Metrics { scope, debt: own, loan, noi: used.or(scope.noi()) };
@@ -60,6 +61,27 @@ fn debt_service<'a>(own: Part<'a>, loan: Loan<'a>) {
     };
     let ways = ways.into_iter().map(|(label, it)| (label, months.map_or(it, |months| it / months)));
     stated.fits(&DEBT_SERVICE, force, &ways.collect::<Vec<_>>());
+}
+
+/// CC-03 ties the capital stack's senior tranche to the loan in amount and rate, but not in time.
+fn senior_tranche<'a>(scope: Scope<'_, 'a>, loan: Loan<'a>) {
+    let tranches = scope.peer("capital_stack").rows("tranches");
+    let is_this = |it: &&Part<'a>| {
+        it.text("class") == Some("senior_debt") && it.exact("amount").agrees_with(loan.amount)
+    };
+    let Some(tranche) = tranches.iter().find(is_this) else { return };
+    let terms = [
+        ("amortization_months", loan.amortization),
+        ("io_months", scope.own.count("io_period_months|io_months")),
+        ("term_months", loan.term),
+    ];
+    for (field, months) in terms {
+        tranche.count(field).fits(
+            &REPEATED,
+            Usual,
+            &[("the loan's own figure, in months,", months)],
+        );
+    }
 }
 
 /// The ratios of the senior loan, wherever they are stated.

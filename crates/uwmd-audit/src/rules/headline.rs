@@ -56,13 +56,9 @@ pub(super) fn check(scope: Scope<'_, '_>) {
         ("its unlevered IRR", unlevered.only_if(levered.is_present())),
     ];
     quick.ratio("irr_projected").fits(&HEADLINE, Firm, &ways);
-    let [all, common, private] = sources_uses::equity_lines(closing);
-    let ways = [
-        ("the equity in the sources and uses", closing.exact("equity_metrics.equity_total")),
-        all,
-        common,
-        private,
-    ];
+    let total =
+        ("the equity in the sources and uses", closing.exact("equity_metrics.equity_total"));
+    let ways = [&[total][..], &sources_uses::equity_lines(closing)].concat();
     quick.amount("equity_required").fits(&HEADLINE, Firm, &ways);
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn is_line(name: &str) -> bool {
     !name.split('_').any(is_remark)
         && !matches!(
             last,
-            "rate" | "monthly" | "year" | "occupancy" | "adr" | "revpar" | "sqft" | "sf"
+            "rate" | "monthly" | "year" | "occupancy" | "adr" | "revpar" | "sqft" | "sf" | "nights"
         )
 }
 

@@ -15,7 +15,7 @@ pub(super) struct Loan<'a> {
     pub(super) amount: Expr<'a>,
     pub(super) rate: Expr<'a>,
     /// The months of amortization; absent if there is none, or it is not stated.
-    amortization: Expr<'a>,
+    pub(super) amortization: Expr<'a>,
     /// The months of interest only: infinite if the loan never amortizes.
     interest_only: f64,
     pub(super) term: Expr<'a>,

@@ -5,10 +5,12 @@ mod dcf;
 mod debt;
 mod exit;
 mod headline;
+mod lease_up;
 mod lines;
 mod loan;
 mod operations;
 mod rates;
+
 mod rent_roll;
 mod returns;
 mod roll_rows;
@@ -17,6 +19,7 @@ mod sizing;
 mod sources_uses;
 mod stored;
 mod stress;
+mod tenants;
 mod valuation;
 
 use uwmd_parse::Rule;
@@ -90,6 +93,7 @@ const SECTIONS: &[(&str, Check)] = &[
     ("due_diligence", context::appraisal),
     ("risk_assessment", context::risk),
     ("assumptions", context::assumptions),
+    ("lease_up_schedule", lease_up::check),
     ("cash_flow_series", rates::dated),
 ];
 

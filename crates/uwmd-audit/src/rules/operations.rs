@@ -46,6 +46,9 @@ fn is_deduction(name: &str) -> bool {
         "discount",
         "discounts",
         "delinquency",
+        "uncollectible",
+        "uncollected",
+        "writeoffs",
         "allowance",
         "allowances",
         "downtime",
@@ -130,8 +133,10 @@ fn income<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>) {
     // Unlike expenses, a partial list of income can miss its total on either side.
     let additions = lines.iter().filter(|line| !is_deduction(line.0)).count();
     let force = match (additions, lines.has(is_deduction)) {
-        (2.., true) => Conventional,
-        (1, true) | (3.., false) => Usual,
+        (2.., true) if lines.has(|name| name == "other_income") => Conventional,
+        // A hotel's revenue is what was sold, with nothing to deduct.
+        (_, false) if lines.has(|name| name == "rooms_revenue") => lines.force(egi, 3),
+        (1.., true) | (3.., false) => Usual,
         _ => Hint,
     };
     egi.fits(&INCOME, force, &ways);

@@ -56,10 +56,11 @@ fn explain(stated: Expr<'_>, rates: &[f64], refusal: Option<CalcError>) -> Findi
     };
     if !rates.is_empty() {
         let is_one = rates.iter().any(|&rate| stated.agrees_with(stated.ledger.constant(rate)));
-        message += if is_one {
-            ", which the stated figure matches"
-        } else {
-            ", which the stated figure does not match"
+        message += match (is_one, rates.len()) {
+            (true, 1) => ", as stated",
+            (true, _) => ", of which one is stated",
+            (false, 1) => ", which is not the stated one",
+            (false, _) => ", and the stated one is none of them",
         };
     }
     if let Some(refusal) = refusal {

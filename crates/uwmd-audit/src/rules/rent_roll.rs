@@ -2,7 +2,7 @@
 
 use uwmd_parse::{Rule, Severity};
 
-use super::{MONTHLY, RATIO, REPEATED, roll_rows};
+use super::{MONTHLY, RATIO, REPEATED, roll_rows, tenants};
 use crate::engine::Force::{Firm, Hint, Partial, Usual};
 use crate::engine::{Expr, Part};
 use crate::scope::{AREA, GPR, Scope, UNITS};
@@ -33,7 +33,8 @@ pub(super) fn check(scope: Scope<'_, '_>) {
     occupancy(own, whole, units, area);
     rents(scope);
     hotel(scope);
-    roll_rows::check(own, units, area);
+    roll_rows::check(own, units, area, own.count("total_beds").or(whole.count("total_beds")));
+    tenants::check(own, area);
 }
 
 fn occupancy<'a>(own: Part<'a>, property: Part<'a>, units: Expr<'a>, area: Expr<'a>) {
@@ -71,8 +72,9 @@ fn occupancy<'a>(own: Part<'a>, property: Part<'a>, units: Expr<'a>, area: Expr<
             own.count("occupied_room_nights") / own.count("available_room_nights"),
         ),
     ];
+    let may_be_by_bed = beds.is_present() && !own.get("occupied_beds").is_present();
     for field in ["physical_occupancy_pct", "physical_occupancy", "occupancy_pct", "occupancy"] {
-        own.ratio(field).fits(&ROLL, Firm, &ways);
+        own.ratio(field).fits(&ROLL, Usual.when(may_be_by_bed, Firm), &ways);
     }
     let stated = own.ratio("physical_occupancy_pct|physical_occupancy|occupancy_pct|occupancy");
     own.ratio("vacancy_pct").fits(

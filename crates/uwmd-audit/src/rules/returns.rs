@@ -123,9 +123,14 @@ fn levered<'a>(dcf: &Dcf<'_, 'a>, years: &[Year<'a>]) -> Vec<Stream<'a>> {
     let label = "the IRR of the deal's own cash flows";
     let last = flows[flows.len() - 1];
     // A last flow that is more than the year's NOI and most of the proceeds has the sale in it.
-    let has_sale = (last * 2.0).exceeds(proceeds) && !years[years.len() - 1].noi.exceeds(last);
+    let has_sale = proceeds.number() > Some(0.0)
+        && (last * 2.0).exceeds(proceeds)
+        && !years[years.len() - 1].noi.exceeds(last);
     let sale = if has_sale { ledger.constant(0.0) } else { proceeds };
     let mut streams = vec![stream(label, equity, &flows, sale)];
+    if has_sale {
+        streams.push(stream("adding the sale", equity, &flows, proceeds));
+    }
     if !dcf.equity().agrees_with(equity) {
         streams.push(stream("the equity at closing", dcf.equity(), &flows, sale));
     }

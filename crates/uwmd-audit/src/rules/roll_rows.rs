@@ -1,14 +1,14 @@
 //! The rows of a rent roll against its totals (Format 4.3).
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use uwmd_parse::{Rule, Severity};
 
 use super::RATIO;
 use super::lines::by_coverage;
-use super::rent_roll::{LEASED, OCCUPIED, ROLL};
-use crate::engine::Force::{self, Conventional, Firm, Hint, Partial, Usual};
+use super::rent_roll::{OCCUPIED, ROLL};
+use crate::engine::Force::{self, Firm, Hint, Partial, Usual};
 use crate::engine::{Expr, Part, Way};
 
 pub(super) const REPEATED_ID: Rule = Rule::error("AUD-12", "Audit")
@@ -16,21 +16,23 @@ pub(super) const REPEATED_ID: Rule = Rule::error("AUD-12", "Audit")
     .why("A repeated row counts one rent twice.")
     .mend("Remove the repeat, or give each row its own id or building.");
 
-pub(super) fn check<'a>(roll: Part<'a>, units: Expr<'a>, area: Expr<'a>) {
+pub(super) fn check<'a>(roll: Part<'a>, units: Expr<'a>, area: Expr<'a>, beds: Expr<'a>) {
     let rows = roll.rows("units");
-    repeats(&rows, "unit_id", "building", Severity::Error);
+    // A property that is let by the bed may have a row for each, under its unit's id.
+    let is_by_bed = beds.is_present() && units.number() != Some(rows.len() as f64);
+    if !is_by_bed {
+        repeats(&rows, "unit_id", "building", Severity::Error);
+    }
     let rows: Vec<_> = rows.into_iter().map(Unit::read).collect();
-    let is_whole = unit_rows(roll, &rows, units, area);
+    let is_whole = !is_by_bed && unit_rows(roll, &rows, units, area);
     unit_mix(roll, if is_whole { &rows } else { &[] }, units, area);
-    tenants(roll, area);
-    expirations(roll, area);
 }
 
 /// Reports each row whose `id` an earlier row has, in the same `place`.
-fn repeats(rows: &[Part<'_>], id: &str, place: &str, severity: Severity) {
+pub(super) fn repeats(rows: &[Part<'_>], id: &str, place: &str, severity: Severity) {
     let mut seen = HashMap::with_capacity(rows.len());
     for row in rows {
-        let Some(value) = row.get(id).value else { continue };
+        let Some(value) = row.get(id).value.filter(|id| id.as_str() != Some("")) else { continue };
         let key =
             (value.as_str().unwrap_or(value.raw()).trim(), row.get(place).value.map(|it| it.raw()));
         match seen.entry(key) {
@@ -252,6 +254,11 @@ fn unit_mix<'a>(roll: Part<'a>, units: &[Unit<'a>], total: Expr<'a>, area: Expr<
 
     let mut by_kind: HashMap<_, Vec<_>> = HashMap::new();
     units.iter().for_each(|&unit| by_kind.entry(unit.kind).or_default().push(unit));
+    // Rows of the mix that share a type divide its units in a way that is not stated.
+    let mut kinds = HashSet::new();
+    for kind in mix.iter().map(|row| row.text("unit_type")).filter(|&kind| !kinds.insert(kind)) {
+        by_kind.remove(&kind);
+    }
     for row in &mix {
         let count = row.count("count|units");
         row.ratio("pct_of_total").fits(&RATIO, Usual, &[("its units over all", count / total)]);
@@ -293,75 +300,6 @@ fn unit_mix<'a>(roll: Part<'a>, units: &[Unit<'a>], total: Expr<'a>, area: Expr<
                 ("the share of its rows that are let", occupied / all),
                 ("without those on notice", staying / all),
             ],
-        );
-    }
-}
-
-fn tenants<'a>(roll: Part<'a>, area: Expr<'a>) {
-    let (rows, ledger) = (roll.rows("tenants"), roll.ledger);
-    // One tenant may rent several suites.
-    repeats(&rows, "tenant_id", "suite", Severity::Warning);
-    let space = |row: &Part<'a>| row.exact("nra_sqft|leased_sf");
-    let rent = |row: &Part<'a>| row.amount("base_rent_annual|annual_base_rent");
-    for row in &rows {
-        let stated = row.exact("base_rent_per_sqft|rent_psf");
-        stated.fits(
-            &RATIO,
-            Firm,
-            &[
-                ("the rent over the area", rent(row) / space(row)),
-                ("a month's", rent(row) / space(row) / 12.0),
-            ],
-        );
-        row.ratio("pct_of_nra").equals(&RATIO, "its area over the whole", space(row) / area);
-    }
-    let is_let = |row: &&Part<'a>| row.text("status") != Some("vacant");
-    let is_paying = |row: &&Part<'a>| is_let(row) && row.text("status") != Some("pending");
-    let is_open = |row: &&Part<'a>| is_paying(row) && row.text("status") != Some("dark");
-    let spaces = [
-        ("the sum of the tenants' areas", ledger.sum(rows.iter().filter(is_let).map(space))),
-        ("without pending leases", ledger.sum(rows.iter().filter(is_paying).map(space))),
-        ("without dark space", ledger.sum(rows.iter().filter(is_open).map(space))),
-    ];
-    let (leased, listed) = (roll.exact(LEASED), spaces[0].1);
-    leased.fits(&ROLL, by_coverage(listed, leased), &spaces);
-    area.only_if(!leased.is_present()).fits(&ROLL, Partial(None), &spaces[..1]);
-    let is_whole = spaces.iter().any(|way| leased.or(area).agrees_with(way.1));
-    let rents = [
-        ("the sum of the tenants' rents", ledger.sum(rows.iter().filter(is_let).map(rent))),
-        ("without pending leases", ledger.sum(rows.iter().filter(is_paying).map(rent))),
-    ];
-    let in_place = roll.amount("in_place_rent_annual");
-    in_place.fits(&ROLL, Conventional.when(is_whole, Partial(None)), &rents);
-    let total = in_place.or(rents[0].1.only_if(is_whole));
-    let ways = [
-        ("rent over the leased area", total / leased.or(listed.only_if(is_whole))),
-        ("over the whole area", total / area),
-    ];
-    roll.exact("in_place_rent_per_sqft|weighted_avg_rent_psf").fits(
-        &RATIO,
-        Firm.when(ways[0].1.is_present(), Hint),
-        &ways,
-    );
-}
-
-fn expirations<'a>(roll: Part<'a>, area: Expr<'a>) {
-    for row in roll.rows("lease_expiration_schedule") {
-        let expiring = row.exact("expiring_sf");
-        let ways = [
-            ("its area over the whole", expiring / area),
-            ("over the leased area", expiring / roll.exact(LEASED)),
-        ];
-        row.ratio("expiring_pct_of_nra").fits(&RATIO, Firm, &ways);
-        let rent = row.amount("expiring_rent_monthly");
-        let totals = [
-            ("its rent over the rent in place", "in_place_rent_monthly"),
-            ("over potential rent", "gross_potential_rent_monthly"),
-        ];
-        row.ratio("pct_of_total_income").fits(
-            &RATIO,
-            Usual,
-            &totals.map(|(label, total)| (label, rent / roll.amount(total))),
         );
     }
 }

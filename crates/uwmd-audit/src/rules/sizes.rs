@@ -10,7 +10,7 @@ const AREAS: &[&str] =
 /// What follows `per_` in a name, and the fields of `property` that it may mean (Format 4.1).
 fn sizes(unit: &str) -> &'static [&'static str] {
     match unit {
-        "unit" => &["total_units", "rentable_units", "keys", "total_sites", "total_beds"],
+        "unit" => &["total_units", "rentable_units", "keys", "total_sites"],
         "sqft" | "sf" | "nrsf" | "rsf" => AREAS,
         "key" | "room" => &["keys"],
         "bed" => &["total_beds"],

@@ -39,15 +39,21 @@ pub(super) fn debt(closing: Part<'_>) -> Expr<'_> {
 }
 
 /// The figures that people call the equity, from the lines of the sources.
-pub(super) fn equity_lines(closing: Part<'_>) -> [Way<'_>; 3] {
+pub(super) fn equity_lines(closing: Part<'_>) -> [Way<'_>; 4] {
     let is_common =
         |name: &str| is_equity(name) && !has_word(name, &["preferred", "pref", "credit"]);
+    let all = sources_of(closing, is_equity);
     [
-        ("the equity among the sources", sources_of(closing, is_equity)),
+        ("the equity among the sources", all),
         ("the common equity", sources_of(closing, is_common)),
         (
             "all but tax-credit equity",
             sources_of(closing, |name| is_equity(name) && !name.contains("credit")),
+        ),
+        (
+            "the sources less the debt",
+            (closing.exact("sources.total|total_sources") - debt(closing))
+                .only_if(all.is_present()),
         ),
     ]
 }
@@ -125,7 +131,7 @@ fn foot_uses<'a>(scope: Scope<'_, 'a>, total: Expr<'a>) -> [Way<'a>; 5] {
             ledger.sum_any(escrows.iter().filter(counts).map(|escrow| escrow.exact("upfront"))),
         )
     };
-    let loans = scope.book.blocks("debt_structure").filter(|_| scope.is_chosen);
+    let loans = scope.book.blocks("debt_structure").take_while(|_| scope.is_chosen);
     let premiums = ledger.sum_any(loans.map(|loan| loan.own.exact("rate_hedge.premium")));
     let premiums = premiums.or(scope.closing_loan().exact("rate_hedge.premium"));
     let has_escrows = !escrows.is_empty();
@@ -158,15 +164,9 @@ fn foot_uses<'a>(scope: Scope<'_, 'a>, total: Expr<'a>) -> [Way<'a>; 5] {
 fn equity(scope: Scope<'_, '_>) {
     let (own, metrics) = (scope.own, scope.own.get("equity_metrics"));
     let (stated, cost) = (metrics.exact("equity_total"), own.exact(COST));
-    let [all, common, private] = equity_lines(own);
-    let residual =
-        (own.exact("sources.total|total_sources") - debt(own)).only_if(all.1.is_present());
-    stated.fits(
-        &CLOSING_LINES,
-        Firm,
-        &[all, common, private, ("the sources less the debt", residual)],
-    );
-    let equity = stated.or(all.1);
+    let ways = equity_lines(own);
+    stated.fits(&CLOSING_LINES, Firm, &ways);
+    let equity = stated.or(ways[0].1);
     let costs = [cost, own.exact(TOTAL_USES)];
     metrics.ratio("equity_pct_of_cost").fits(
         &RATIO,

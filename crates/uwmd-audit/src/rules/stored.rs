@@ -14,8 +14,12 @@ pub(super) const STORED: Rule = Rule::warning("AUD-23", "Audit")
     .mend("Validate the deal again, and store the new result.");
 
 /// The statuses from best to worst, with the spellings that they used to have.
-const STATUSES: [(&str, &str); 3] =
-    [("clean", "clean"), ("warnings", "warnings_only"), ("errors", "errors_present")];
+const STATUSES: [(&str, &str); 4] = [
+    ("clean", "clean"),
+    ("warnings", "warnings_only"),
+    ("errors", "errors_present"),
+    ("blocking", "blocking"),
+];
 
 pub(super) fn check(scope: Scope<'_, '_>, prior: &Prior) {
     status(scope, prior);
@@ -54,7 +58,9 @@ fn status(scope: Scope<'_, '_>, prior: &Prior) {
         place.as_str().is_some_and(|it| it == name || it == former)
     };
     let Some(stored) = STATUSES.iter().position(is_named) else { return };
+    let is_blocked = scope.book.frontmatter().own.get("blocking_flags").items().next().is_some();
     let actual = match worst {
+        _ if is_blocked => 3,
         Some(Severity::Error) => 2,
         Some(Severity::Warning) => 1,
         _ => 0,

@@ -23,13 +23,24 @@ struct Base<'b, 'a> {
     opex: Expr<'a>,
     noi: Expr<'a>,
     loan: Loan<'a>,
+    /// Whether the block leaves debt service alone under a rate shock, as a fixed rate would.
+    ignores_rates: bool,
 }
 
 pub(super) fn check(scope: Scope<'_, '_>) {
     let (own, model) = (scope.own, scope.peer("noi_model"));
     let (stated, loan) = (own.amount("base_noi"), Loan::read(scope.peer("debt_structure")));
     stated.fits(&REPEATED, Usual, &[("the model's NOI", scope.noi())]);
+    let (scenarios, sensitivities) = (own.rows("scenarios"), own.rows("rate_sensitivity"));
+    let services = scenarios
+        .iter()
+        .chain(&sensitivities)
+        .map(|row| row.amount("resulting_debt_service|resulting_annual_debt_service"));
+    let ignores_rates =
+        services.filter(|it| it.is_present()).all(|it| it.agrees_with(loan.service))
+            && loan.is_plain();
     let base = Base {
+        ignores_rates,
         scope,
         egi: model.amount(EGI),
         opex: model.amount(OPEX),
@@ -47,8 +58,8 @@ pub(super) fn check(scope: Scope<'_, '_>) {
         force,
         &[("NOI over the loan", base.noi / loan.amount)],
     );
-    own.rows("scenarios").into_iter().for_each(|row| base.scenario(row));
-    for row in own.rows("rate_sensitivity") {
+    scenarios.into_iter().for_each(|row| base.scenario(row));
+    for row in sensitivities {
         let (shock, service) =
             (row.count("rate_change_bps"), row.amount("resulting_annual_debt_service"));
         row.rate("resulting_rate_pct").fits(
@@ -153,8 +164,7 @@ impl<'a> Base<'_, 'a> {
         }
         let mut ways = loan.shocked(shock).annual_payments();
         ways.push(("adding the extra interest", loan.service + loan.amount * shock / 10_000.0));
-        // A fixed rate does not move, whatever the market does.
-        ways.push(stated);
+        ways.extend(self.ignores_rates.then_some(stated));
         ways
     }
 

@@ -47,8 +47,14 @@ pub(super) fn check(scope: Scope<'_, '_>) {
     let capitalized = used.or(source.1).or(scope.noi()) / approach.rate("cap_rate_applied");
     let force = Firm.when(used.or(source.1).is_present(), Usual);
     indicated.fits(&VALUE, force, &[("NOI over the cap rate", capitalized)]);
-    for field in ["going_in_cap_rate", "cap_rate"] {
-        own.yield_(field).fits(&RATIO, Firm, &cap_rates(scope, price));
+    own.yield_("going_in_cap_rate").fits(&RATIO, Firm, &cap_rates(scope, price));
+    let bare = own.yield_("cap_rate");
+    if bare.is_present() {
+        bare.fits(
+            &RATIO,
+            Usual,
+            &values(scope).map(|value| ("NOI over the value", scope.noi() / value)),
+        );
     }
 
     let concluded = own.estimate("underwritten_value");

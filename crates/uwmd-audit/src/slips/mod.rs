@@ -101,10 +101,12 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn near_miss(self, parent: Value<'a>, name: &str, value: Value<'a>, is_list: bool) {
-        // In an open list a plural is another good name, and the line is counted under it.
+        // A plural is often another good name: a line of an open list, or a unit's `tenant`.
+        let is_scalar = !value.is_object() && !value.is_array();
+        let may_differ = is_list || (is_scalar && !name.contains('_'));
         let is_plural = |known: &str| name.trim_end_matches('s') == known.trim_end_matches('s');
         let mut known = self.vocabulary.names.iter().copied();
-        let meant = known.find(|known| resembles(name, known) && !(is_list && is_plural(known)));
+        let meant = known.find(|known| resembles(name, known) && !(may_differ && is_plural(known)));
         if let Some(meant) = meant.filter(|meant| parent.stated(meant).is_none()) {
             let finding =
                 MISSPELT.finding(format!("`{name}` is not a field of the standard; `{meant}` is"));
@@ -128,7 +130,7 @@ fn resembles(name: &str, known: &str) -> bool {
     if letters(name).eq(letters(known)) {
         return true;
     }
-    if name.len().abs_diff(known.len()) > 1 {
+    if known.len() < 7 || name.len().abs_diff(known.len()) > 1 {
         return false;
     }
     let mut differing = name.split('_').zip(known.split('_')).filter(|(a, b)| a != b);
