@@ -4,6 +4,7 @@
 
 mod files;
 mod manual;
+mod modules;
 mod report;
 
 use std::path::{Path, PathBuf};
