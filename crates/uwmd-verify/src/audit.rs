@@ -1,7 +1,7 @@
 //! Does the deal foot?
 
 use uwmd_audit::{Prior, audit};
-use uwmd_parse::{Document, Figure, Finding, Severity, Verdict};
+use uwmd_parse::{Document, Figure, Severity, Verdict};
 
 use crate::validation::Validation;
 use crate::{Area, Check};
@@ -24,13 +24,17 @@ pub(crate) fn check(deal: &Document, validation: Option<&Validation>, checks: &m
         1 => "1 identity holds".to_owned(),
         held => format!("{} identities hold", Figure(held as f64)),
     };
-    let worst = result.findings().iter().map(Finding::severity).max();
-    detail += match (worst, verdict) {
-        (Some(Severity::Error), _) => ", and some do not",
-        (_, Verdict::Failed) => "; one that does not is among the standard's findings",
-        (Some(Severity::Warning), _) => ", and some are in doubt",
-        _ => "",
-    };
+    let count = |severity| result.findings().iter().filter(|it| it.severity() == severity).count();
+    for severity in [Severity::Error, Severity::Warning] {
+        match count(severity) {
+            0 => {}
+            1 => detail += &format!(", 1 {severity}"),
+            count => detail += &format!(", {count} {severity}s"),
+        }
+    }
+    if verdict == Verdict::Failed && count(Severity::Error) == 0 {
+        detail += "; what does not is among the standard's findings";
+    }
     let findings = result.findings().iter().cloned();
     checks.push(Check::new(Area::Audit, NAME, verdict, detail).with_findings(findings));
 }

@@ -137,7 +137,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
             message +=
                 &format!("; the nearest convention, {}, {}", nearest.label, comes_to(nearest));
         }
-        let may_be_partial = matches!(identity.force, Force::Partial(shortfall) if shortfall < Some(Severity::Error));
+        let may_be_partial =
+            matches!(identity.force, Force::Partial(it) if it < Some(Severity::Error));
         if may_be_partial && usual.number.abs() < subject.number.abs() {
             message += "; the list may be partial";
         }
@@ -239,12 +240,9 @@ impl<'e, 'a> Explainer<'e, 'a> {
     pub(super) fn percentage(value: Value<'a>, certain: bool) -> Finding {
         let number = value.as_f64().unwrap_or_default();
         let places = value.decimals().unwrap_or(0);
-        let (read, meant) = (
-            show(number * 100.0, places.saturating_sub(2)),
-            show(number / 100.0, places.saturating_add(2)),
-        );
+        let meant = show(number / 100.0, places.saturating_add(2));
         let message = format!(
-            "{} is {value}, which is read as {read}%; {value}% is written {meant}",
+            "{} is {value}, but it holds a fraction: {value}% is written {meant}",
             name(value)
         );
         UNIT.finding(message).at(value).with_severity(if certain {

@@ -11,7 +11,7 @@ use crate::engine::{Expr, Part, Precision, Way};
 use crate::scope::{COST, NOI, Scope, TOTAL_USES};
 
 pub(super) const DEBT_SERVICE: Rule = Rule::error("AUD-07", "Audit")
-    .checks("Debt service follows from the amount, the rate, the amortization and the interest-only period.")
+    .checks("Debt service follows from the amount, rate, amortization and interest-only period.")
     .why("Coverage is measured on this figure, and the standard takes it on trust.")
     .mend("Recompute the payment, or correct the terms; then recompute the DSCR.");
 

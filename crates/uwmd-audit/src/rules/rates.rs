@@ -10,8 +10,10 @@ use crate::roots::rates_of_return;
 use crate::scope::Scope;
 
 pub(super) const RATES: Rule = Rule::warning("AUD-24", "Audit")
-    .checks("Flows with a stated rate of return have exactly one, which the standard's solver finds.")
-    .why("A late outflow gives flows a second rate, and the solver then refuses them, as it does very long series.")
+    .checks("Flows with a stated rate of return have just one, and the standard's solver finds it.")
+    .why(
+        "The solver refuses a very long series, and one whose late outflow gives it a second rate.",
+    )
     .mend("Move a small last outflow into the flow before it, or judge these flows by their NPV.");
 
 /// A `cash_flow_series` block that states its `xirr`.

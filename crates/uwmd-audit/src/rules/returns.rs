@@ -102,7 +102,7 @@ fn irr<'a>(stated: Expr<'a>, streams: &[Stream<'a>]) -> Vec<Way<'a>> {
     streams.iter().map(|(label, flows)| (*label, stated.irr(flows))).collect()
 }
 
-/// The rows of the hold, if every year has one.
+/// The rows of the hold, if every year has one. There is at least one.
 fn held<'d, 'a>(dcf: &'d Dcf<'_, 'a>) -> Option<&'d [Year<'a>]> {
     let start = dcf.years.iter().position(|year| year.number == 1.0)?;
     let count = dcf.years[start..]
@@ -110,7 +110,7 @@ fn held<'d, 'a>(dcf: &'d Dcf<'_, 'a>) -> Option<&'d [Year<'a>]> {
         .zip(1_u32..)
         .take_while(|&(year, n)| year.number == f64::from(n) && Some(year.number) <= dcf.hold)
         .count();
-    (dcf.hold == Some(count as f64)).then(|| &dcf.years[start..start + count])
+    (count > 0 && dcf.hold == Some(count as f64)).then(|| &dcf.years[start..start + count])
 }
 
 /// The equity's flows. The first reading is the usual one.

@@ -10,7 +10,7 @@ use crate::engine::Ledger;
 pub(crate) const TEXT: Rule = Rule::error("AUD-20", "Audit")
     .checks("A figure is written as a number, not as text.")
     .why("Every check passes over a figure in quotes, so nothing has verified it.")
-    .mend("Write a plain number, with no quotes, separators or symbols; or `null` if it is not known.");
+    .mend("Write a plain number without quotes or symbols, or `null` if it is not known.");
 
 pub(crate) const MISSPELT: Rule = Rule::warning("AUD-22", "Audit")
     .checks("A field's name is not a near miss of one that the standard defines.")

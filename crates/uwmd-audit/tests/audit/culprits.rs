@@ -103,6 +103,13 @@ fn a_stored_status_is_held_to_the_real_one() {
     assert!(findings_in(&blocked)[0].message().ends_with("now gives \"blocking\""));
 }
 
+#[test]
+fn a_hold_of_no_years_has_no_returns() {
+    let sketch =
+        r#"dcf {"hold_period_years": 0, "annual_cash_flows": [{"year": 1}], "levered_irr": 0.1}"#;
+    assert_eq!(findings(sketch), []);
+}
+
 /// Whatever stands where a number did, the audit answers.
 #[test]
 fn odd_values_cause_no_panic() {
