@@ -2,8 +2,11 @@
 
 mod calc;
 mod cash;
+mod compose;
+mod convert;
 mod edit;
 mod explain;
+mod kit;
 mod migrate;
 mod modules;
 mod pro_forma;
@@ -44,6 +47,12 @@ pub(crate) enum Command {
     #[command(flatten)]
     Migrate(migrate::Command),
     #[command(flatten)]
+    Convert(convert::Command),
+    #[command(flatten)]
+    Compose(compose::Command),
+    #[command(flatten)]
+    Kit(kit::Command),
+    #[command(flatten)]
     Reader(reader::Command),
     #[command(flatten)]
     Validate(validate::Command),
@@ -66,6 +75,9 @@ impl Command {
             Self::ProForma(command) => command.run(),
             Self::Edit(command) => command.run(),
             Self::Migrate(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Compose(command) => command.run(),
+            Self::Kit(command) => command.run(),
             Self::Reader(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Cash(command) => command.run(),

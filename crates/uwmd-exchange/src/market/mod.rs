@@ -1,0 +1,3 @@
+//! Market data.
+
+pub(crate) const RULES: &[uwmd_parse::Rule] = &[];

@@ -1,0 +1,3 @@
+//! Deal packages.
+
+pub(crate) const RULES: &[uwmd_parse::Rule] = &[];

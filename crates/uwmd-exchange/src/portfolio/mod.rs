@@ -1,0 +1,3 @@
+//! Portfolio profiles (Protocol XV).
+
+pub(crate) const RULES: &[uwmd_parse::Rule] = &[];
