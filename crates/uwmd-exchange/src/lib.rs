@@ -1,5 +1,7 @@
 //! Other containers for UW Markdown deals: envelope, XML, CSV, packages, market data and portfolios.
 
+#[allow(dead_code, reason = "bundles and packages are its callers")]
+mod archive;
 pub mod facts;
 pub mod market;
 pub mod package;
