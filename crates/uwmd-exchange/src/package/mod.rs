@@ -1,3 +1,9 @@
-//! Deal packages.
+//! Deal packages (RFC 0018): a deal, its parts and its evidence, sent as one.
 
-pub(crate) const RULES: &[uwmd_parse::Rule] = &[];
+mod manifest;
+mod member;
+mod rules;
+
+pub use manifest::{MANIFEST_PATH, Manifest};
+pub use member::{Link, Member, Role};
+pub(crate) use rules::RULES;
