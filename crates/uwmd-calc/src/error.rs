@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use uwmd_parse::Location;
+use uwmd_parse::{Location, Value};
 
 /// The cause of a [`CalcError`] (Protocol VIII.6, VIII.2a and VIII.9).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,6 +32,28 @@ pub enum CalcErrorKind {
     XirrDiverges,
     /// `CALC-CF-SERIES`: a dated series cannot be read.
     Series,
+    /// `CALC-SENS-001`: an axis of a grid is missing, or names no path.
+    NoAxis,
+    /// `CALC-SENS-002`: an axis has fewer than two values, or one that is no finite number.
+    AxisValues,
+    /// `CALC-SENS-003`: a grid or one of its axes is too large.
+    GridSize,
+    /// `CALC-SENS-004`: both axes vary one path.
+    SameAxes,
+    /// `CALC-SENS-005`: a grid's `round_to` is out of range.
+    GridPlaces,
+    /// `CALC-STOCH-001`: a simulation has no whole number for a seed.
+    Seed,
+    /// `CALC-STOCH-002`: a simulation asks for too few or too many samples.
+    SampleCount,
+    /// `CALC-STOCH-003`: a random input is malformed, or is drawn twice.
+    RandomInput,
+    /// `CALC-STOCH-004`: a simulation asks for no statistic, or for an unknown one.
+    Statistics,
+    /// `CALC-STOCH-005`: a simulation has no random input.
+    NoRandomInput,
+    /// `CALC-STOCH-006`: a simulation's `round_to` is out of range.
+    SamplePlaces,
 }
 
 impl CalcErrorKind {
@@ -50,12 +72,45 @@ impl CalcErrorKind {
             Self::PeriodSelection => "CALC-PERIOD-003",
             Self::XirrDiverges => "CALC-XIRR-DIVERGE",
             Self::Series => "CALC-CF-SERIES",
+            Self::NoAxis => "CALC-SENS-001",
+            Self::AxisValues => "CALC-SENS-002",
+            Self::GridSize => "CALC-SENS-003",
+            Self::SameAxes => "CALC-SENS-004",
+            Self::GridPlaces => "CALC-SENS-005",
+            Self::Seed => "CALC-STOCH-001",
+            Self::SampleCount => "CALC-STOCH-002",
+            Self::RandomInput => "CALC-STOCH-003",
+            Self::Statistics => "CALC-STOCH-004",
+            Self::NoRandomInput => "CALC-STOCH-005",
+            Self::SamplePlaces => "CALC-STOCH-006",
         }
     }
 
     /// An error of this kind. `message` starts in lower case and has no full stop.
     pub fn error(self, message: impl Into<String>) -> CalcError {
         CalcError(Box::new(Details { kind: self, message: message.into(), location: None }))
+    }
+
+    /// What `read` makes of the member `name` of a declaration; else an error of this kind, at
+    /// the member, saying that it must be `wanted`.
+    pub(crate) fn require<'a, T>(
+        self,
+        parent: Value<'a>,
+        name: &str,
+        wanted: &str,
+        read: impl FnOnce(Value<'a>) -> Option<T>,
+    ) -> Result<T, CalcError> {
+        let Some(member) = parent.get(name) else {
+            let message = format!("`{name}` is missing; it must be {wanted}");
+            return Err(self.error(message).at(parent.location()));
+        };
+        read(member).ok_or_else(|| self.mistyped(member, wanted))
+    }
+
+    /// An error of this kind at `value`, saying that it must be `wanted`.
+    pub(crate) fn mistyped(self, value: Value<'_>, wanted: &str) -> CalcError {
+        self.error(format!("`{}` is {value}; it must be {wanted}", value.path()))
+            .at(value.location())
     }
 }
 

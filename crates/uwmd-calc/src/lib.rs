@@ -16,10 +16,13 @@ pub mod capital_stack;
 pub mod cash_flow;
 mod error;
 pub mod expr;
+pub mod graph;
 pub mod lease_up;
 pub mod metrics;
 pub mod numerics;
 pub mod reserves;
+pub mod sensitivity;
+pub mod stochastic;
 pub mod waterfall;
 
 pub use error::{CalcError, CalcErrorKind};

@@ -23,6 +23,7 @@ const RULES: &[&[Rule]] = &[
     reserves::RULES,
     validation::RULES,
     waterfall::RULES,
+    crate::what_if::RULES,
 ];
 
 /// Every rule of every crate, each code once.

@@ -23,6 +23,7 @@ pub mod reserves;
 mod unselected;
 pub mod validation;
 pub mod waterfall;
+mod what_if;
 
 pub use catalogue::{rule, rules};
 pub use check::{Area, Check};

@@ -32,7 +32,7 @@ impl Calculation {
             _ => 6,
         });
         if round_to > Self::MOST_PLACES {
-            return Err(bad_places(round_to));
+            return Err(bad_places(CalcErrorKind::Type, round_to));
         }
         Ok(Self { expression, round_to })
     }
@@ -43,9 +43,20 @@ impl Calculation {
     /// As [`Expression::parse`]; `CALC-PARSE-001` without a formula, and `CALC-TYPE-001` for
     /// another member that is not what it must be.
     pub fn read(declaration: Value<'_>) -> Result<Self, CalcError> {
-        let formula = declaration.str_at("formula");
-        let no_formula = || CalcErrorKind::Parse.error("the declaration has no `formula` text");
-        let mut expression = Expression::parse(formula.ok_or_else(no_formula)?)?;
+        Self::read_as(declaration, "formula", CalcErrorKind::Type)
+    }
+
+    /// As [`read`](Self::read), with the formula under `name`, and a bad `round_to` refused as
+    /// `places_fault`.
+    pub(crate) fn read_as(
+        declaration: Value<'_>,
+        name: &str,
+        places_fault: CalcErrorKind,
+    ) -> Result<Self, CalcError> {
+        let no_formula =
+            || CalcErrorKind::Parse.error(format!("the declaration has no `{name}` text"));
+        let mut expression = Expression::parse(declaration.str_at(name).ok_or_else(no_formula)?)?;
+        let mistyped = |value, wanted| CalcErrorKind::Type.mistyped(value, wanted);
         if let Some(roles) = declaration.stated("section_roles") {
             if !roles.is_object() {
                 return Err(mistyped(roles, "an object"));
@@ -60,7 +71,9 @@ impl Calculation {
         let unit = unit.map(|unit| unit.as_str().ok_or_else(|| mistyped(unit, "text")));
         let round_to = declaration.stated("round_to").map(|places| {
             let is_stated = |whole: &u8| places.as_f64() == Some(f64::from(*whole));
-            (0..=Self::MOST_PLACES).find(is_stated).ok_or_else(|| bad_places(places))
+            (0..=Self::MOST_PLACES)
+                .find(is_stated)
+                .ok_or_else(|| bad_places(places_fault, places).at(places.location()))
         });
         Self::new(expression, unit.transpose()?, round_to.transpose()?)
     }
@@ -84,13 +97,8 @@ impl Calculation {
     }
 }
 
-fn bad_places(found: impl std::fmt::Display) -> CalcError {
+fn bad_places(kind: CalcErrorKind, found: impl std::fmt::Display) -> CalcError {
     let most = Calculation::MOST_PLACES;
     let message = format!("`round_to` is {found}; it must be a whole number from 0 to {most}");
-    CalcErrorKind::Type.error(message)
-}
-
-fn mistyped(value: Value<'_>, wanted: &str) -> CalcError {
-    let message = format!("`{}` is {value}; it must be {wanted}", value.path());
-    CalcErrorKind::Type.error(message).at(value.location())
+    kind.error(message)
 }

@@ -49,6 +49,15 @@ impl<'a> Context<'a> {
         self.results.insert(id.to_owned(), value);
     }
 
+    /// What the deal itself has at `path`, whatever shadows it.
+    pub(crate) fn field(
+        &self,
+        path: &Reference,
+        role: Option<Role>,
+    ) -> Result<Option<Value<'a>>, CalcError> {
+        Ok(Found::under(Resolver::new(self, None).start(path, role)?, path.leaf()).value)
+    }
+
     /// A metric of the deal's dated cash flow, under the overrides of its rows' amounts, such as
     /// `cash_flow_series.series['7'].amount` (Protocol VIII.9.4).
     ///
@@ -101,15 +110,15 @@ fn member<'a>(parent: Value<'a>, name: &str) -> Option<Value<'a>> {
 type Index<'a> = HashMap<Period, Result<Value<'a>, Row<'a>>>;
 
 /// Looks up the paths of one expression, reading each series once.
-pub(super) struct Resolver<'a> {
-    context: &'a Context<'a>,
+pub(super) struct Resolver<'c, 'a> {
+    context: &'c Context<'a>,
     /// The block to read for its section, ahead of any selection.
     locked: Option<Block<'a>>,
     series: HashMap<Series, Result<Index<'a>, CalcError>>,
 }
 
-impl<'a> Resolver<'a> {
-    pub(super) fn new(context: &'a Context<'a>, locked: Option<Block<'a>>) -> Self {
+impl<'c, 'a> Resolver<'c, 'a> {
+    pub(super) fn new(context: &'c Context<'a>, locked: Option<Block<'a>>) -> Self {
         Self { context, locked, series: HashMap::new() }
     }
 
@@ -117,26 +126,35 @@ impl<'a> Resolver<'a> {
         &mut self,
         path: &Reference,
         role: Option<Role>,
-    ) -> Result<Found<'a>, CalcError> {
+    ) -> Result<Found<'c>, CalcError> {
         let context = self.context;
         // An override does not make a bad period reference good, so this comes first.
-        let selection = path.period()?;
+        path.period()?;
         if let Some(value) = context.overrides.get(path) {
             return Ok(Found::supplied(value));
         }
-        let start = match selection {
+        let start = self.start(path, role)?;
+        let is_free_name = start.is_none() && path.members.is_empty();
+        let result = context.results.get(path.head()).filter(|_| is_free_name);
+        Ok(result.map_or_else(|| Found::under(start, path.leaf()), Found::supplied))
+    }
+
+    /// The row, frontmatter value or block that a path starts from.
+    fn start(
+        &mut self,
+        path: &Reference,
+        role: Option<Role>,
+    ) -> Result<Option<Value<'a>>, CalcError> {
+        Ok(match path.period()? {
             Some((series, period)) => self.row(series, period)?,
             None if BLOCKED.contains(&path.head()) => None,
-            None => match context.deal.and_then(|deal| deal.frontmatter().get(path.head())) {
+            None => match self.context.deal.and_then(|deal| deal.frontmatter().get(path.head())) {
                 Some(value) => Some(value),
                 None => {
                     self.block(path.head(), role, CalcErrorKind::Selection)?.map(Block::content)
                 }
             },
-        };
-        let is_free_name = start.is_none() && path.members.is_empty();
-        let result = context.results.get(path.head()).filter(|_| is_free_name);
-        Ok(result.map_or_else(|| Found::under(start, path.leaf()), Found::supplied))
+        })
     }
 
     /// The block to read, or `None` for an absent section. A failure is refused as `refusal`.

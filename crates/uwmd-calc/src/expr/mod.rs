@@ -93,7 +93,7 @@ impl Expression {
         Bound::new(self, context)
     }
 
-    fn role(&self, section: &str) -> Option<Role> {
+    pub(crate) fn role(&self, section: &str) -> Option<Role> {
         self.roles.iter().rfind(|(id, _)| id == section).map(|&(_, role)| role)
     }
 

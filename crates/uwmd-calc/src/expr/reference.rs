@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use uwmd_parse::Value;
 use uwmd_parse::period::{Period, Series};
 
 use super::Expression;
@@ -33,6 +34,26 @@ impl Reference {
         let mut expression = Expression::parse(text)?;
         let only = expression.references.pop().filter(|_| expression.nodes.len() == 1);
         only.ok_or_else(|| CalcErrorKind::Parse.error(format!("`{text}` is not a path")))
+    }
+
+    /// Reads a field path as Format 3.4 writes it, with `[2]` for an item, or as a formula does.
+    ///
+    /// # Errors
+    /// As [`parse`](Self::parse).
+    pub fn parse_field(text: &str) -> Result<Self, CalcError> {
+        let steps = text.split('[').map(|step| match step.split_once(']') {
+            Some((index, rest)) if index.bytes().all(|byte| byte.is_ascii_digit()) => {
+                format!("'{index}']{rest}")
+            }
+            _ => step.to_owned(),
+        });
+        Self::parse(&steps.collect::<Vec<_>>().join("["))
+    }
+
+    /// The `variable` of an axis or a random input, refused as `fault` unless it is a path.
+    pub(crate) fn variable(parent: Value<'_>, fault: CalcErrorKind) -> Result<Self, CalcError> {
+        let wanted = "a path, such as `dcf.exit_cap_rate`";
+        fault.require(parent, "variable", wanted, |path| Self::parse_field(path.as_str()?).ok())
     }
 
     /// The first name: a frontmatter key, a section or an earlier result.

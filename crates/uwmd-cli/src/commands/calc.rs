@@ -67,9 +67,29 @@ pub(crate) struct Calc {
     json: bool,
 }
 
-fn assignment(text: &str) -> Result<(String, String), String> {
+pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.rsplit_once('=').ok_or("there is no `=`")?;
     Ok((name.to_owned(), value.to_owned()))
+}
+
+/// Applies `--variant`.
+pub(super) fn select(
+    deal: &Document,
+    variants: &[(String, String)],
+    context: &mut Context<'_>,
+) -> Result<(), Failure> {
+    for (section, variant) in variants {
+        if deal.section(section).is_none() {
+            return Err(Failure::Trouble(format!("the deal has no section `{section}`")));
+        }
+        context.set_variant(section, variant);
+    }
+    Ok(())
+}
+
+/// A refusal, after its place if it has one.
+pub(super) fn placed(error: &CalcError) -> String {
+    error.location().map_or_else(|| error.to_string(), |place| format!("{place}: {error}"))
 }
 
 fn shadow(text: &str) -> Result<(Reference, Scalar), String> {
@@ -100,10 +120,7 @@ impl Calc {
             return Ok(Exit::failed_if(result.value().is_err()));
         }
         let answer = calculation.and_then(|calculation| answer(&calculation, &context));
-        output::text(&answer.map_err(|error| match error.location() {
-            Some(place) => Failure::Declined(format!("{place}: {error}")),
-            None => Failure::Declined(error.to_string()),
-        })?)?;
+        output::text(&answer.map_err(|error| Failure::Declined(placed(&error)))?)?;
         Ok(Exit::Success)
     }
 
@@ -112,12 +129,7 @@ impl Calc {
             Some(path) => metrics::read_context(deal, files::json(path)?.root())?,
             None => Context::new(deal),
         };
-        for (section, variant) in &self.variant {
-            if deal.section(section).is_none() {
-                return Err(Failure::Trouble(format!("the deal has no section `{section}`")));
-            }
-            context.set_variant(section, variant);
-        }
+        select(deal, &self.variant, &mut context)?;
         for (path, value) in &self.set {
             context.set_override(path.clone(), value.clone());
         }
