@@ -2,6 +2,7 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod calculations;
 mod files;
 mod manual;
 mod modules;
