@@ -31,6 +31,8 @@ pub(super) const DSCR: Metric =
 
 pub(super) const DEBT_YIELD: Metric = Scale::YIELD.ratio("debt_yield", "debt yield", NOI, LOAN);
 
+/// The dictionary writes `.Y1`, which names a member, and RFC 0079 has it select the row for year 1,
+/// which is `@Y1`. Both are read.
 pub(super) const CASH_ON_CASH: Metric = Scale::YIELD
     .of(
         "cash_on_cash",
@@ -38,6 +40,8 @@ pub(super) const CASH_ON_CASH: Metric = Scale::YIELD
         "sources_uses.equity_metrics.equity_total == null ? null \
          : (dcf.annual_cash_flows.Y1.net_cash_flow_levered != null \
             ? dcf.annual_cash_flows.Y1.net_cash_flow_levered \
+            : dcf.annual_cash_flows@Y1.net_cash_flow_levered != null \
+            ? dcf.annual_cash_flows@Y1.net_cash_flow_levered \
             : noi_model.net_operating_income - debt_structure.annual_debt_service) \
          / sources_uses.equity_metrics.equity_total",
     )
