@@ -33,6 +33,8 @@ fn figures_on_the_page_that_are_not_the_ones_read_leave_the_deal_unverifiable() 
     let cases = [
         ("  ```json uw:section=dcf\n  {}\n  ```", "READ-01@1"),
         ("> ```json uw:section=dcf\n> {}\n> ```", "READ-01@1"),
+        ("1. ```json uw:section=dcf\n   {}\n   ```", "READ-01@1"),
+        ("## DCF```json uw:section=dcf\n{}\n```", "READ-01@1"),
         ("~~~json uw:section=dcf\n{}\n~~~", "READ-01@1"),
         ("````json uw:section=dcf\n{}\n````", "READ-01@1"),
         ("``json uw:section=dcf\n{}\n``", "READ-01@1"),
@@ -52,6 +54,14 @@ fn figures_on_the_page_that_are_not_the_ones_read_leave_the_deal_unverifiable() 
         ("```json uw:section=rent-roll\n{}\n```", "READ-07@1"),
         ("```json uw:section=sources_and_uses\n{}\n```", "READ-07@1"),
         ("```json uw:section=valuaton\n{}\n```", "READ-07@1"),
+        ("```json uw:section=mhc_sites\n{}\n```", "READ-07@1"),
+        (
+            "```json uw:section=dcf\n{\"_meta\": {\"lifecycle\": {\"revision\": 1}}}\n```\n\
+             ```json uw:section=dcf superseded=true\n{\"_meta\": {\"lifecycle\": {\"revision\": 2}}}\n```",
+            "READ-09@5",
+        ),
+        ("```json uw:section=rent_roll\n{\"tenants\": {\"a\": {}}}\n```", "READ-10@2"),
+        ("```json uw:section=sources_uses\n{\"uses\": [{\"amount\": 1}]}\n```", "READ-10@2"),
     ];
     for (body, warnings) in cases {
         assert_eq!(reading(body), (Some(Verdict::Unverifiable), warnings.to_owned()), "{body}");
@@ -66,6 +76,12 @@ fn ordinary_markdown_raises_nothing() {
         "```json\n{\"sample\": 1}\n```",
         "````md\n  ```json uw:section=dcf\n  {}\n  ```\n````",
         "<!-- a note -->\n<!--\n  ```json uw:section=dcf\n-->",
+        "Open a block with ```json uw:section=dcf\nand write its object below.",
+        "```json uw:section=rent_roll\n{\"tenants\": {}, \"units\": 60}\n```",
+        "```json uw:section=dcf\n{\"_meta\": {\"lifecycle\": {\"revision\": 2}}}\n```\n\
+         ```json uw:section=dcf superseded=true\n{\"_meta\": {\"lifecycle\": {\"revision\": 1}}}\n```",
+        "```json uw:section=stress_tests superseded=true\n{}\n```\n\
+         ```json uw:section=stress_tests variant=a\n{}\n```",
         "Write `<!--` to open a comment.",
         "```json uw:section=property\n{\"a\": 60}\n```",
         "```json uw:section=property superseded=true\n{\"a\": 999}\n```",
@@ -81,6 +97,9 @@ fn ordinary_markdown_raises_nothing() {
 fn what_leaves_no_figure_in_doubt_is_only_pointed_out() {
     let history = "```json uw:section=dcf superseded=true\n{}\n```";
     assert_eq!(reading(history), (Some(Verdict::Verified), "READ-06@1".to_owned()));
+    let variant = "```json uw:section=stress_tests variant=a superseded=true\n{}\n```\n\
+                   ```json uw:section=stress_tests variant=b\n{}\n```";
+    assert_eq!(reading(variant), (Some(Verdict::Verified), "READ-06@1".to_owned()));
     for (text, code) in [
         (format!("{FRONTMATTER}```json uw:section=dcf\n{{}}\n"), "READ-03"),
         ("---\nuw_version: '3.0'\n---\n```json uw:section=dcf\n{}\n```".to_owned(), "READ-08"),

@@ -1,12 +1,13 @@
 //! Blocks that are read, but not as a person would expect.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use uwmd_parse::{
-    Block, BlockStatus, Document, Finding, STANDARD_SECTIONS, Section, SectionKind, Severity,
+    AssetClass, Block, BlockStatus, Document, Finding, STANDARD_SECTIONS, Section, SectionKind,
+    Severity, Value,
 };
 
-use super::{FENCE_DISAGREES, NO_SUCCESSOR, OVERWRITTEN, UNCLOSED, UNKNOWN_SECTION};
+use super::{FENCE_DISAGREES, NO_SUCCESSOR, OUTDATED, OVERWRITTEN, UNCLOSED, UNKNOWN_SECTION};
 
 pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     for block in deal.blocks() {
@@ -15,8 +16,8 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
         findings.extend(superseded_marks(block));
     }
     for section in deal.sections() {
-        overwritten(section, findings);
-        findings.extend(no_successor(section));
+        history(section, findings);
+        findings.extend(deal.asset_class().and_then(|class| foreign(section, class)));
         findings.extend(unknown(section));
     }
 }
@@ -51,29 +52,56 @@ fn superseded_marks(block: Block<'_>) -> Option<Finding> {
     })
 }
 
-fn overwritten<'a>(section: Section<'a>, findings: &mut Vec<Finding>) {
-    let mut lost = section.history().filter(|b| b.status() == BlockStatus::Overwritten).peekable();
-    if lost.peek().is_none() {
+/// Each block of a section's history, against the block that is read in its place.
+fn history<'a>(section: Section<'a>, findings: &mut Vec<Finding>) {
+    if section.history().len() == 0 {
         return;
     }
     let slot = |block: Block<'a>| section.has_variants().then(|| block.variant_key());
-    let winners: HashMap<_, _> = section.blocks().map(|block| (slot(block), block)).collect();
-    for (block, winner) in lost.filter_map(|block| Some((block, *winners.get(&slot(block))?))) {
-        let message = format!(
-            "this `{}` block is not read: the one on line {} takes its place",
-            section.id(),
-            winner.location().line()
-        );
-        let mut finding = OVERWRITTEN.finding(message).at_block(block);
-        if block.variant_key() != winner.variant_key() {
-            finding = finding.with_remedy("To keep both variants, give each a `_role`.");
+    let winners: HashMap<_, _> =
+        section.blocks().map(|block| (slot(block), (block, revision(block)))).collect();
+    let mut orphans = BTreeMap::new();
+    for block in section.history() {
+        match winners.get(&slot(block)) {
+            Some(&(winner, _)) if block.status() == BlockStatus::Overwritten => {
+                findings.push(overwritten(block, winner));
+            }
+            Some(&(_, read)) => findings.extend(outdated(block, read)),
+            // A section may have had one block before it had variants.
+            None if block.variant().is_none() && !winners.is_empty() => {}
+            None => _ = orphans.insert(slot(block).filter(|_| !winners.is_empty()), block),
         }
-        // Format 4.0 has an agent's summary follow the narrative as a block of its own.
-        if section.id() == "deal_context" || same_payload(block, winner) {
-            finding = finding.with_severity(Severity::Info);
-        }
-        findings.push(finding.with_related(winner.location(), "the block that is read"));
     }
+    findings.extend(orphans.into_iter().map(|(variant, last)| no_successor(last, variant)));
+}
+
+fn overwritten<'a>(block: Block<'a>, winner: Block<'a>) -> Finding {
+    let (id, line) = (block.section(), winner.location().line());
+    let message = format!("this `{id}` block is not read: the one on line {line} takes its place");
+    let mut finding = OVERWRITTEN.finding(message).at_block(block);
+    if block.variant_key() != winner.variant_key() {
+        finding = finding.with_remedy("To keep both variants, give each a `_role`.");
+    }
+    // Format 4.0 has an agent's summary follow the narrative as a block of its own.
+    if id == "deal_context" || same_payload(block, winner) {
+        finding = finding.with_severity(Severity::Info);
+    }
+    finding.with_related(winner.location(), "the block that is read")
+}
+
+fn revision(block: Block<'_>) -> Option<Value<'_>> {
+    block.meta()?.at("lifecycle.revision")
+}
+
+fn outdated(superseded: Block<'_>, read: Option<Value<'_>>) -> Option<Finding> {
+    let (unread, read) = (revision(superseded)?, read?);
+    (unread.as_f64()? > read.as_f64()?).then(|| {
+        let id = superseded.section();
+        let message = format!(
+            "revision {unread} of `{id}` is marked superseded, so the older {read} is read"
+        );
+        OUTDATED.finding(message).at(unread).with_related(read.location(), "the revision read")
+    })
 }
 
 fn same_payload<'a>(one: Block<'a>, other: Block<'a>) -> bool {
@@ -84,10 +112,32 @@ fn same_payload<'a>(one: Block<'a>, other: Block<'a>) -> bool {
     payload(one).eq(payload(other))
 }
 
-fn no_successor(section: Section<'_>) -> Option<Finding> {
-    let last = section.history().last().filter(|_| section.blocks().len() == 0)?;
-    let message = format!("every `{}` block is superseded, so none is read", section.id());
-    Some(NO_SUCCESSOR.finding(message).at_block(last))
+fn no_successor(last: Block<'_>, variant: Option<&str>) -> Finding {
+    let id = last.section();
+    let variant = variant.map(|key| format!(" of the variant `{key}`")).unwrap_or_default();
+    let message = format!("every `{id}` block{variant} is superseded, so none is read");
+    NO_SUCCESSOR.finding(message).at_block(last)
+}
+
+/// A section that belongs to another built-in class. A mixed-use deal may describe a component so.
+fn foreign(section: Section<'_>, class: AssetClass) -> Option<Finding> {
+    const OWNERS: [(&str, AssetClass); 3] = [
+        ("dc_", AssetClass::DataCenter),
+        ("hotel_", AssetClass::Hospitality),
+        ("mhc_", AssetClass::ManufacturedHousing),
+    ];
+    let id = section.id();
+    let (_, owner) = OWNERS.into_iter().find(|(prefix, owner)| {
+        *owner != class && id.starts_with(prefix) && STANDARD_SECTIONS.contains(&id)
+    })?;
+    let message = format!("`{id}` is checked only in a `{owner}` deal, and this one is `{class}`");
+    let severity = if class == AssetClass::MixedUse { Severity::Info } else { Severity::Warning };
+    let finding = UNKNOWN_SECTION.finding(message).at_block(section.blocks().next()?);
+    Some(
+        finding
+            .with_severity(severity)
+            .with_remedy("Correct `asset_class`, or remove the section."),
+    )
 }
 
 /// A near miss of a standard id is a warning; any other unknown id is a note.

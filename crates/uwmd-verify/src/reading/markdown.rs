@@ -54,7 +54,11 @@ impl Viewer<'_> {
     fn line(&mut self, line: &str, start: usize, below: &str) {
         let margin =
             |c: char| c.is_whitespace() || matches!(c, '>' | '-' | '*' | '\u{feff}' | '\u{200b}');
-        let content = line.trim_start_matches(margin);
+        let content = match line.find('`').map(|at| &line[at..]) {
+            // A fence after a list's number, or run on from a heading, with its object below.
+            Some(fence) if fence.starts_with("```json") && opens_object(below) => fence,
+            _ => line.trim_start_matches(margin),
+        };
         let place = start + line.len() - content.len()..start + line.len();
         let mark = content.chars().next().filter(|c| matches!(c, '`' | '~' | '\'' | '´'));
         let info = mark.map_or(content, |mark| content.trim_start_matches(mark));
@@ -108,6 +112,10 @@ impl Viewer<'_> {
             self.open = None;
         }
     }
+}
+
+fn opens_object(below: &str) -> bool {
+    below.trim_start_matches([' ', '\t', '>']).starts_with('{')
 }
 
 /// Why a line that a person would take for the start of a data block is none; `None` if nobody

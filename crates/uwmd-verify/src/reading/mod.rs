@@ -5,6 +5,7 @@
 
 mod blocks;
 mod markdown;
+mod shapes;
 
 use uwmd_parse::{BlockStatus, Document, Finding, Rule, Severity, Verdict};
 
@@ -35,17 +36,25 @@ const FENCE_DISAGREES: Rule = Rule::warning("READ-05", REFERENCE)
     .why("Tools that trust one or the other would read different blocks as current.")
     .mend("Make the fence line and `_meta` say the same.");
 const NO_SUCCESSOR: Rule = Rule::warning("READ-06", "uwmd; Format 2.5d")
-    .checks("A section with superseded blocks has a current one.")
-    .why("Superseded figures stay on the page but are not checked; the section counts as absent.")
+    .checks("A section or variant with superseded blocks has a current one.")
+    .why("Superseded figures stay on the page but are not checked; they count as absent.")
     .mend("Add the newer block, or remove the `superseded` mark.");
 const UNKNOWN_SECTION: Rule = Rule::warning("READ-07", "uwmd; Protocol XII.2")
-    .checks("A section's id is a standard one or starts with `x_`.")
+    .checks("A section's id is a standard one for the deal's class, or starts with `x_`.")
     .why("No standard rule reads a section with another id, such as a misspelt one.")
     .mend("Use the standard id, or start the id of a section of your own with `x_`.");
 const UNIDENTIFIED: Rule = Rule::warning("READ-08", "uwmd; Format 2.2")
     .checks("The frontmatter states the deal's id, dates, address and asset class.")
     .why("Without them a file cannot be matched to a loan, or its version told from another.")
     .mend("State the missing entries in the frontmatter.");
+const OUTDATED: Rule = Rule::warning("READ-09", "uwmd; Format 2.5d")
+    .checks("No superseded block has a higher revision than the block that is read.")
+    .why("A person relies on the latest revision, while an older one is checked.")
+    .mend("Move the `superseded` mark to the older block; to go back to it, add a new revision.");
+const MISSHAPEN: Rule = Rule::warning("READ-10", "uwmd; Format Part IV")
+    .checks("Tenants and units are lists, and groups such as `uses` are objects.")
+    .why("No rule looks inside a group of another shape, so its figures pass unchecked.")
+    .mend("Write the member as the standard's template for its section does.");
 
 pub(crate) const RULES: &[Rule] = &[
     UNREAD,
@@ -56,15 +65,19 @@ pub(crate) const RULES: &[Rule] = &[
     NO_SUCCESSOR,
     UNKNOWN_SECTION,
     UNIDENTIFIED,
+    OUTDATED,
+    MISSHAPEN,
 ];
 
 /// The rules whose warnings mean that the figures on the page are not the figures checked.
-const LEAVE_DOUBT: [Rule; 5] = [UNREAD, HIDDEN, OVERWRITTEN, FENCE_DISAGREES, UNKNOWN_SECTION];
+const LEAVE_DOUBT: [Rule; 7] =
+    [UNREAD, HIDDEN, OVERWRITTEN, FENCE_DISAGREES, UNKNOWN_SECTION, OUTDATED, MISSHAPEN];
 
 pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>) {
     let mut findings = Vec::from_iter(unidentified(deal));
     markdown::check(deal, &mut findings);
     blocks::check(deal, &mut findings);
+    shapes::check(deal, &mut findings);
     let declared = options.modules.sections(deal);
     findings.retain(|finding| {
         finding.code() != UNKNOWN_SECTION.code()
