@@ -47,6 +47,10 @@ impl Expect {
         Self::That("a fraction of 0 or more and below 1 (5% is 0.05)", |value| {
             value.as_f64().is_some_and(|n| (0.0..1.0).contains(&n))
         });
+    pub(crate) const ROW_INDEX: Self = Self::That("a row's number, counted from 0", |value| {
+        // Past 2^53, binary64 no longer tells one whole number from the next.
+        Self::Integer(0).holds(value) && value.as_f64() < Some((1u64 << 53) as f64)
+    });
 
     pub(crate) fn holds(self, value: Value<'_>) -> bool {
         let number = |test: &dyn Fn(f64) -> bool| value.as_f64().is_some_and(test);

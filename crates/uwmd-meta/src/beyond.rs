@@ -9,9 +9,11 @@
 //! # Ok::<(), uwmd_parse::ParseError>(())
 //! ```
 
-use uwmd_parse::{Document, Finding, Rule, STANDARD_SECTIONS, Section, Value};
+use uwmd_parse::{
+    AssetClass, Block, Document, Finding, Role, Rule, STANDARD_SECTIONS, Section, Value,
+};
 
-use crate::{blocks, frontmatter};
+use crate::{blocks, frontmatter, mixed_use, terms};
 
 const BLOCKED: Rule = Rule::error("GATE-01", "uwmd; Format 3.3")
     .checks("`blocking_flags` is empty.")
@@ -66,13 +68,35 @@ pub fn unknown_class(deal: &Document) -> Option<Finding> {
             format!("no loaded module declares the class {class}, so its rules were not applied")
         }
         None if deal.frontmatter().stated("asset_class").is_none()
-            && blocks::is_deal_record(deal) =>
+            && (blocks::is_deal_record(deal) || could_state_metrics(deal)) =>
         {
             "the deal declares no `asset_class`, so no class's rules were applied".to_owned()
         }
         None => return None,
     };
     Some(CLASS.finding(message).at_member(deal.frontmatter(), "asset_class"))
+}
+
+/// Naming another `document_profile` must not take a deal's figures out of the checks.
+fn could_state_metrics(deal: &Document) -> bool {
+    deal.frontmatter().stated("quick_metrics").is_some()
+        || ["valuation", "debt_structure", "noi_model"].iter().any(|id| deal.section(id).is_some())
+}
+
+/// Each current block whose lease clauses, true-ups, hedge, escrows or components validation leaves
+/// unread, because it selects another variant or none, with what the same rules find there.
+pub fn unselected_findings(deal: &Document) -> impl Iterator<Item = (Block<'_>, Vec<Finding>)> {
+    let read = deal.lookup("components").map(Value::span);
+    let is_mixed = deal.asset_class() == Some(AssetClass::MixedUse);
+    let unread = deal.current("components").filter(move |block| {
+        let is_whole = block.role().ok() != Some(Some(Role::Component));
+        is_mixed && is_whole && Some(block.content().span()) != read
+    });
+    terms::unselected_findings(deal).chain(unread.map(|block| {
+        let mut findings = Vec::new();
+        mixed_use::check(block, &mut findings);
+        (block, findings)
+    }))
 }
 
 /// A warning for each name in a standard section's `extensions` that lacks the prefix `x_`

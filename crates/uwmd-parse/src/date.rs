@@ -48,7 +48,7 @@ impl Date {
     }
 
     /// The number of days in this date's month.
-    pub fn days_in_month(self) -> u32 {
+    pub(crate) fn days_in_month(self) -> u32 {
         self.0.num_days_in_month().into()
     }
 

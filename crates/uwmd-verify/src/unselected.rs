@@ -1,19 +1,25 @@
-//! Leases, hedges and escrows in the variants that the standard's validation does not select.
+//! The variants that the standard's validation does not select.
 //!
-//! The standard reads one rent roll, one loan and one closing statement for these rules, so a
-//! second roll or a junior loan's cap could say anything. The same rules are run on them here.
+//! The standard reads one block of a section for the rules on leases, hedges, escrows, components
+//! and the built-in classes, so a second roll or a junior loan's cap could say anything. The same
+//! rules are run on them here.
 
 use uwmd_parse::{Block, Document, Finding, Rule, Verdict};
 
-use crate::{Area, Check, Options};
+use crate::{Area, Check, Options, classes};
 
 pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
-    for (block, findings) in uwmd_meta::terms::unselected_findings(deal) {
+    let terms = uwmd_meta::beyond::unselected_findings(deal).map(|(block, findings)| {
         let subject = match block.section() {
             "rent_roll" => "lease terms",
             "debt_structure" => "rate cap",
-            _ => "escrows",
+            "sources_uses" => "escrows",
+            other => other,
         };
+        (subject, block, findings)
+    });
+    let class = classes::unselected_findings(deal).into_iter();
+    for (subject, block, findings) in terms.chain(class.map(|it| ("class rules", it.0, it.1))) {
         let name = format!("{subject} ({})", block.variant_key());
         let detail = "the standard's rules, on a variant that it leaves unread";
         let unchecked = replacement(block);

@@ -53,6 +53,7 @@ fn an_unverifiable_metric_names_what_is_at_fault() {
         (r#""dscr": 1.25, "annual_debt_service": "1""#, "annual_debt_service` is text"),
         (r#""ltv": 0.6, "loan_amount": 6, "ltv_basis": "cost""#, "ltv_basis` is \"cost\""),
         (r#""dscr": "1.25x""#, "is \"1.25x\", not a number"),
+        (r#""dscr": [1.25]"#, "not a number"),
         (r#""dscr": { "value": 1.25 }"#, "is an object, not a number"),
     ] {
         let check = stated_metrics(&deal("office", "", &[NOI, PRICE, ("debt_structure", loan)]));
@@ -132,4 +133,66 @@ fn a_repeated_year_points_at_both_rows() {
     let rows = "\"annual_cash_flows\": [{ \"year\": 1 },\n{ \"year\": 2 },\n{ \"year\": 1.0 }]";
     let finding = issue(&deal("office", "", &[("dcf", rows)]), "PS-02");
     assert_eq!((finding.field(), lines(&finding)), (Some("annual_cash_flows[2].year"), vec![9, 7]));
+}
+
+/// The lines of the findings with this code in the whole report.
+fn reported(deal: &Document, code: &str) -> Vec<u32> {
+    let report = verify(deal, &Options::new());
+    report.findings().filter(|finding| finding.code() == code).map(|f| lines(f)[0]).collect()
+}
+
+#[test]
+fn another_profile_does_not_excuse_a_deal_from_its_class() {
+    let profile = "document_profile: market-data-v1";
+    assert_eq!(reported(&deal("null", profile, &[NOI]), "UNCHECKED-04"), [3]);
+    assert_eq!(reported(&deal("null", profile, &[("x_rents", "")]), "UNCHECKED-04").len(), 0);
+}
+
+#[test]
+fn a_variant_that_is_not_selected_is_held_to_what_is_possible() {
+    let sites = |role, occupied| {
+        format!(r#""_role": "{role}", "total_sites": 100, "occupied_sites": {occupied}"#)
+    };
+    for (occupied, expected) in [(101, &[10][..]), (100, &[])] {
+        let (base, upside) = (sites("primary", 90), sites("summary", occupied));
+        let blocks = [("mhc_sites variant=base", &*base), ("mhc_sites variant=upside", &*upside)];
+        assert_eq!(reported(&deal("manufactured_housing", "", &blocks), "CC-MH-02"), expected);
+    }
+    let base = ("components variant=base", r#""_role": "primary""#);
+    let upside = ("components variant=upside", r#""land": {}"#);
+    assert_eq!(reported(&deal("mixed_use", "", &[base, upside]), "MU-02"), [10]);
+}
+
+#[test]
+fn an_allocation_written_as_text_is_not_passed_over() {
+    for (share, expected) in [(r#""90%""#, &[7][..]), ("1", &[]), ("null", &[])] {
+        let parts = format!(r#""retail": {{ "allocation_pct": {share} }}"#);
+        let deal = deal("mixed_use", "", &[("components", &parts)]);
+        assert_eq!(reported(&deal, "UNCHECKED-01"), expected, "{share}");
+    }
+}
+
+#[test]
+fn a_choice_of_block_matters_only_when_there_are_figures_to_compare() {
+    let loan = |point| {
+        format!(
+            r#""_role": "senior", "point_in_time": "{point}", "annual_debt_service": 5, "ltv": 0.6"#
+        )
+    };
+    let (construction, takeout) = (loan("closing"), loan("stabilization"));
+    for (stress, expected) in
+        [(r#""base_noi": 9"#, &[][..]), (r#""base_case": { "annual_debt_service": 7 }"#, &[7])]
+    {
+        let blocks = [
+            ("debt_structure variant=construction", &*construction),
+            ("debt_structure variant=takeout", &*takeout),
+            ("stress_tests", stress),
+        ];
+        assert_eq!(reported(&deal("office", "", &blocks), "UNCHECKED-02"), expected);
+    }
+    let value = r#""_role": "summary", "purchase_price": 7"#;
+    let values = [("valuation variant=a", value), ("valuation variant=b", value)];
+    assert_eq!(reported(&deal("office", "", &values), "UNCHECKED-02").len(), 0);
+    let summary = "quick_metrics:\n  purchase_price: 9000";
+    assert_eq!(reported(&deal("office", summary, &values), "UNCHECKED-02"), [8]);
 }

@@ -58,18 +58,3 @@ pub fn of(class: AssetClass) -> impl ExactSizeIterator<Item = &'static Metric> +
 pub fn find(class: AssetClass, id: &str) -> Option<&'static Metric> {
     of(class).find(|metric| metric.id() == id)
 }
-
-/// The members of `property` that the standard registers as sizes of a class, the primary one
-/// first (Protocol XIII). Mixed use has sizes only in its components.
-pub fn sizes(class: AssetClass) -> impl Iterator<Item = &'static str> {
-    let secondary: &[&str] = match class {
-        AssetClass::Multifamily => &["total_nra_sqft"],
-        AssetClass::SelfStorage => &["rentable_units"],
-        AssetClass::StudentHousing => &["total_units"],
-        AssetClass::SeniorHousing => &["total_beds"],
-        AssetClass::DataCenter => &["rentable_square_feet"],
-        AssetClass::Land => &["usable_acres", "entitled_units"],
-        _ => &[],
-    };
-    class.primary_size().into_iter().chain(secondary.iter().copied())
-}

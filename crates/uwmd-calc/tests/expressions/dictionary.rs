@@ -32,12 +32,20 @@ fn the_least_precision_follows_the_unit() {
 
 #[test]
 fn a_guarded_divisor_is_a_registered_size_of_its_class() {
+    const SECONDARY: [(AssetClass, &str); 5] = [
+        (AssetClass::Multifamily, "total_nra_sqft"),
+        (AssetClass::SelfStorage, "rentable_units"),
+        (AssetClass::DataCenter, "rentable_square_feet"),
+        (AssetClass::Land, "usable_acres"),
+        (AssetClass::Land, "entitled_units"),
+    ];
     let mut guarded = 0;
     for &class in AssetClass::ALL {
         for path in metrics::of(class).filter_map(|metric| metric.size_divisor()) {
             guarded += 1;
             match path.strip_prefix("property.") {
-                Some(size) => assert!(metrics::sizes(class).any(|known| known == size), "{path}"),
+                Some(size) if class.primary_size() == Some(size) => {}
+                Some(size) => assert!(SECONDARY.contains(&(class, size)), "{path}"),
                 None => assert_eq!(class, AssetClass::MixedUse),
             }
         }

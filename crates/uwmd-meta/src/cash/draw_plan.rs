@@ -31,9 +31,6 @@ const VARIANT: Expect =
     Expect::That("a variant's name, or null for a block without one", |value| {
         value.is_null() || Expect::NonBlankText.holds(value)
     });
-const ROW_INDEX: Expect = Expect::That("a whole number from 0 to 2^53 - 1", |value| {
-    Expect::Integer(0).holds(value) && value.as_f64() < Some((1u64 << 53) as f64)
-});
 
 /// The members of a closed object, all required.
 type Members = &'static [(&'static str, Expect)];
@@ -61,7 +58,8 @@ const EXPENDITURE: Members = &[
     ("funded_amount", AMOUNT),
 ];
 const SECTION: Expect = Expect::OneOf(&["cash_flow_series", "lease_up_schedule"]);
-const CASH_ROW: Members = &[("section", SECTION), ("variant", VARIANT), ("row_index", ROW_INDEX)];
+const CASH_ROW: Members =
+    &[("section", SECTION), ("variant", VARIANT), ("row_index", Expect::ROW_INDEX)];
 const LEASE_UP_CELL: Members = &[
     ("section", SECTION),
     ("variant", VARIANT),

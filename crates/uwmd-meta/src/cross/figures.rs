@@ -165,7 +165,9 @@ pub(super) fn stabilized(run: &mut Run<'_>) -> Outcome {
     let base =
         base.ok_or_else(|| Skip::not_applicable("the deal has no base `lease_up_schedule`"))?;
     let schedule = run.block_among(home, home.section, |block| block == base)?;
-    let model = run.block(NOI)?;
+    let model = run.block(NOI);
+    run.needs(schedule.content().stated(FIELD));
+    let model = model?;
     let reached = run.figure(schedule.content(), home.paths)?;
     let model = run.figure(model.content(), NOI.paths)?;
     let words = ["the lease-up's stabilized NOI", MODEL_NOI];
@@ -176,7 +178,9 @@ pub(super) fn stabilized(run: &mut Run<'_>) -> Outcome {
 /// CC-17.
 pub(super) fn summary_price(run: &mut Run<'_>) -> Outcome {
     const FIELD: &str = "quick_metrics.purchase_price";
-    let valuation = run.block(VALUATION_PRICE)?;
+    let valuation = run.block(VALUATION_PRICE);
+    run.needs(run.deal.frontmatter().stated(FIELD));
+    let valuation = valuation?;
     let summary = run.figure(run.deal.frontmatter(), &[FIELD])?;
     let price = run.figure(valuation.content(), VALUATION_PRICE.paths)?;
     let words = ["the purchase price in the frontmatter", "the valuation's"];

@@ -37,11 +37,15 @@ pub(super) const fn debt(paths: &'static [&'static str]) -> Home {
 
 /// CC-02.
 pub(super) fn loan_to_value(run: &mut Run<'_>) -> Outcome {
-    let loan = run.block(debt(&["ltv"]))?.content();
+    // For a built-in class, every variant's `ltv` is checked as a stated metric, and more strictly.
+    let claim: &[_] = if run.deal.asset_class().is_some() { &[] } else { &["ltv"] };
+    let loan = run.block(debt(claim))?.content();
     let basis = BASES.into_iter().find(|(name, _)| loan.str_at("ltv_basis") == Some(name));
     let no_basis = || Skip::no_field("debt_structure.ltv_basis".to_owned(), "missing or unknown");
     let (name, home) = basis.ok_or_else(no_basis)?;
-    let block = run.block(home)?;
+    let block = run.block(home);
+    run.needs(loan.stated("ltv"));
+    let block = block?;
     let value = run.figure(block.content(), home.paths)?;
     if value.number <= 0.0 {
         return Err(value.unusable("not above zero"));
@@ -71,6 +75,10 @@ pub(super) fn senior<'a>(run: &mut Run<'a>) -> Outcome {
     let closing = senior_at(run, "closing");
     let stabilization = senior_at(run, "stabilization");
     let stack = run.block(STACK);
+    let terms = debt(&["loan_amount", "interest_rate"]);
+    let mut claims = [BUCKET, terms, STACK].into_iter().filter_map(|home| home.claim(run.deal));
+    let second = claims.nth(1);
+    run.needs(second);
     let tranche = stack.as_ref().ok().and_then(|stack| senior_tranche(stack.content()));
     let point = tranche.map_or("closing", |(_, point)| point);
     let loan = |senior: &Senior<'a>| Some(senior.as_ref().ok()?.as_ref()?.content());

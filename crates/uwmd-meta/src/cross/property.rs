@@ -39,6 +39,10 @@ pub(super) fn mixed_use(run: &mut Run<'_>) -> Outcome {
     let block = components(run)?;
     if run.deal.asset_class() == Some(AssetClass::MixedUse) {
         mixed_use::check(block, &mut run.findings);
+        for (_, part) in mixed_use::components(block) {
+            // MU-05 passes over a share that is no number; reading it notes that.
+            _ = run.figure(part, &["allocation_pct"]);
+        }
         return Ok(());
     }
     let finding = run.rule.finding("the deal has `components`, but its class is not `mixed_use`");

@@ -36,6 +36,12 @@ impl Home {
     pub(super) const fn preferring(self, preference: Preference<'static>) -> Self {
         Self { preference, ..self }
     }
+
+    /// The first thing that any variant states here.
+    pub(super) fn claim(self, deal: &Document) -> Option<Value<'_>> {
+        let mut blocks = deal.current(self.section);
+        blocks.find_map(|block| self.paths.iter().find_map(|path| block.content().stated(path)))
+    }
 }
 
 /// How far apart two figures may be. A gap equal to the limit passes.
@@ -94,10 +100,7 @@ impl<'a> Run<'a> {
             self.deal.section(home.section).ok_or_else(|| Skip::no_section(home.section))?;
         let selected = section.select_among(home.preference, admits).map_err(|cause| {
             self.unresolved.push((section, cause));
-            let mut claims = section.blocks().flat_map(|block| {
-                home.paths.iter().filter_map(move |path| block.content().stated(path))
-            });
-            if let Some(claim) = claims.next() {
+            if let Some(claim) = home.claim(self.deal) {
                 let message = format!(
                     "this is not cross-checked, as no one block of `{}` can be chosen: {cause}",
                     home.section
@@ -129,13 +132,17 @@ impl<'a> Run<'a> {
         Err(Skip::no_field(field, "not a number"))
     }
 
+    /// Without `figure` there is nothing to compare, so a failed choice of block hid nothing.
+    pub(super) fn needs(&mut self, figure: Option<Value<'_>>) {
+        if figure.is_none() {
+            self.obstacle = None;
+        }
+    }
+
     /// The figures of two homes: both sections are chosen before either figure is read.
     pub(super) fn figures(&mut self, first: Home, second: Home) -> Result<[Stated<'a>; 2], Skip> {
         let blocks = (self.block(first), self.block(second));
-        if [first, second].iter().any(|home| self.deal.section(home.section).is_none()) {
-            // With one side absent there was nothing to compare anyway.
-            self.obstacle = None;
-        }
+        self.needs(first.claim(self.deal).and(second.claim(self.deal)));
         let blocks = (blocks.0?, blocks.1?);
         Ok([
             self.figure(blocks.0.content(), first.paths)?,

@@ -114,13 +114,9 @@ pub(super) fn follow<'a>(
     reference: Value<'a>,
     findings: &mut Vec<Finding>,
 ) -> Trail<'a> {
-    const INDEX: Expect = Expect::That("a row's number, counted from 0", |index| {
-        const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
-        Expect::Integer(0).holds(index) && index.as_f64() <= Some(MAX_SAFE_INTEGER)
-    });
     let mut admit = Admit::new(HDG_08, findings);
     let variant = admit.required(reference, "variant", Expect::NonEmptyText);
-    let index = admit.required(reference, "row_index", INDEX);
+    let index = admit.required(reference, "row_index", Expect::ROW_INDEX);
     let digest = admit.required(reference, "binding_digest", Expect::DIGEST);
     let (Some(at), Some(variant)) = (variant, variant.and_then(Value::as_str)) else {
         return Trail::default();

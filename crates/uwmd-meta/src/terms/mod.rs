@@ -1,7 +1,6 @@
 //! Rules on the terms of leases, loans, taxes and budgets (Format 4.3 to 4.9).
 //!
-//! Validation runs them all. Two parts are also needed alone: how a replacement rate cap is
-//! funded, and what the same rules find in the blocks that validation does not select.
+//! Validation runs them all. One part is also needed alone: how a replacement rate cap is funded.
 //!
 //! ````
 //! use uwmd_meta::terms::{ReplacementFunding, replacement_funding};
@@ -120,7 +119,9 @@ const SELECTIVE: [Selective; 3] = [
 
 /// Each current block whose lease clauses, true-ups, hedge or escrows validation leaves unread,
 /// because it selects another variant or none, with what the same rules find there.
-pub fn unselected_findings(deal: &Document) -> impl Iterator<Item = (Block<'_>, Vec<Finding>)> {
+pub(crate) fn unselected_findings(
+    deal: &Document,
+) -> impl Iterator<Item = (Block<'_>, Vec<Finding>)> {
     SELECTIVE.into_iter().flat_map(|Selective { section, states_terms, check }| {
         let read = selected(deal, section).ok().flatten();
         let unread = deal.current(section).filter(move |&block| Some(block) != read);

@@ -2,7 +2,7 @@
 
 use uwmd_calc::expr::{Bound, Context, Expression, Input, Scalar};
 use uwmd_calc::metrics;
-use uwmd_parse::{Document, Finding, Rule};
+use uwmd_parse::{Block, Document, Finding, Rule, Severity};
 
 use super::{RULE_ERROR, evaluate};
 
@@ -32,20 +32,53 @@ impl Assertion {
     pub(super) fn check(&self, deal: &Document, context: &Context<'_>) -> Option<Finding> {
         let subject = format!("rule {}", self.rule.code());
         let breach = |bound: &Bound<'_>, value| {
-            (value == Scalar::Bool(false)).then(|| self.finding(deal, context, bound))
+            (value == Scalar::Bool(false))
+                .then(|| self.finding(deal, context, bound, self.block(deal)))
         };
         let outcome =
             evaluate(Expression::parse(self.holds), context, RULE_ERROR, &subject, breach);
         outcome.unwrap_or_else(|refusal| (self.form == Form::Expression).then_some(*refusal))
     }
 
-    fn finding(&self, deal: &Document, context: &Context<'_>, bound: &Bound<'_>) -> Finding {
+    /// The block that the rule reads for its section.
+    fn block<'a>(&self, deal: &'a Document) -> Option<Block<'a>> {
+        deal.section(self.at.0)?.select_input(None, None).ok()
+    }
+
+    /// The outcome on each variant that [`check`](Self::check) leaves unread, for a rule that says
+    /// what is impossible within one block. A value of the wrong type there is CLS-04's.
+    pub(super) fn check_unselected<'a>(
+        &self,
+        deal: &'a Document,
+        context: &Context<'_>,
+    ) -> Vec<(Block<'a>, Option<Finding>)> {
+        let applies = self.form == Form::Expression && self.rule.severity() == Severity::Error;
+        let read = self.block(deal);
+        let mut unread = deal.current(self.at.0).filter(|&b| applies && Some(b) != read).peekable();
+        let Some(Ok(expression)) = unread.peek().map(|_| Expression::parse(self.holds)) else {
+            return Vec::new();
+        };
+        let bound = expression.bind(context);
+        let outcome = |block| {
+            let bound = bound.within(block);
+            let fires = matches!(bound.evaluate(), Ok(Scalar::Bool(false)));
+            (block, fires.then(|| self.finding(deal, context, &bound, Some(block))))
+        };
+        unread.map(outcome).collect()
+    }
+
+    fn finding(
+        &self,
+        deal: &Document,
+        context: &Context<'_>,
+        bound: &Bound<'_>,
+        block: Option<Block<'_>>,
+    ) -> Finding {
         let mut message = fill(self.message, bound.inputs());
         if let Form::Computable(id) = self.form {
             message.extend(lack(deal, context, id).map(|cause| format!(": {cause}")));
         }
         let (section, field) = self.at;
-        let block = deal.section(section).and_then(|blocks| blocks.select_input(None, None).ok());
         let finding = self.rule.finding(message);
         let finding = match block {
             Some(block) => finding.at_member(block.content(), field),

@@ -7,9 +7,11 @@ mod formulas;
 mod hospitality;
 mod manufactured_housing;
 
+use std::collections::BTreeMap;
+
 use uwmd_calc::expr::{Bound, Context, Expression, Input, Scalar};
 use uwmd_calc::{CalcError, metrics};
-use uwmd_parse::{AssetClass, Document, Finding, Rule};
+use uwmd_parse::{AssetClass, Block, Document, Finding, Rule};
 
 use assertion::Assertion;
 use {data_center as dc, hospitality as hosp, manufactured_housing as mh};
@@ -49,14 +51,29 @@ struct Class {
     assertions: &'static [Assertion],
 }
 
+fn class_of(deal: &Document) -> Option<(AssetClass, Class)> {
+    match deal.asset_class()? {
+        id @ AssetClass::DataCenter => Some((id, data_center::CLASS)),
+        id @ AssetClass::Hospitality => Some((id, hospitality::CLASS)),
+        id @ AssetClass::ManufacturedHousing => Some((id, manufactured_housing::CLASS)),
+        _ => None,
+    }
+}
+
+/// Each variant that the class's rules leave unread, with the errors that they find there.
+pub(crate) fn unselected_findings(deal: &Document) -> Vec<(Block<'_>, Vec<Finding>)> {
+    let context = Context::new(deal);
+    let assertions = class_of(deal).into_iter().flat_map(|(_, class)| class.assertions);
+    let mut blocks = BTreeMap::new();
+    for (block, finding) in assertions.flat_map(|rule| rule.check_unselected(deal, &context)) {
+        blocks.entry(block.ordinal()).or_insert((block, Vec::new())).1.extend(finding);
+    }
+    blocks.into_values().collect()
+}
+
 pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     formulas::check(deal, findings);
-    let (id, class) = match deal.asset_class() {
-        Some(id @ AssetClass::DataCenter) => (id, data_center::CLASS),
-        Some(id @ AssetClass::Hospitality) => (id, hospitality::CLASS),
-        Some(id @ AssetClass::ManufacturedHousing) => (id, manufactured_housing::CLASS),
-        _ => return,
-    };
+    let Some((id, class)) = class_of(deal) else { return };
     let mut context = Context::new(deal);
     for metric in metrics::of(id).filter(|metric| class.metrics.contains(&metric.id())) {
         let subject = format!("the {}", metric.label());

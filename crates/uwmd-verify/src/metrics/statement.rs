@@ -10,7 +10,7 @@ use uwmd_parse::{
 
 use super::homes::{self, Home};
 
-pub(super) const DISAGREES: Rule = Rule::error("METRIC-01", "Protocol II.2, VIII.5.1")
+pub(super) const DISAGREES: Rule = Rule::error("METRIC-01", "uwmd; Protocol II.2, VIII.5.1")
     .checks(
         "Each stated metric, such as a cap rate, DSCR or LTV, is what the standard's formula \
          gives from the deal's own figures, to the decimal places that it is written with.",
@@ -20,7 +20,7 @@ pub(super) const DISAGREES: Rule = Rule::error("METRIC-01", "Protocol II.2, VIII
     )
     .mend("Restate the metric, or correct the input that is wrong.");
 
-pub(super) const UNVERIFIABLE: Rule = Rule::warning("METRIC-02", "Protocol II.2")
+pub(super) const UNVERIFIABLE: Rule = Rule::warning("METRIC-02", "uwmd; Protocol II.2")
     .checks("The deal holds every figure that is needed to recompute each metric that it states.")
     .why(
         "A metric without its inputs is only the author's word. Nothing is assumed in their place.",

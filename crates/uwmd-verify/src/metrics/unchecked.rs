@@ -7,12 +7,12 @@ use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
 
 use super::homes::{self, Home};
 
-pub(super) const NOT_A_NUMBER: Rule = Rule::warning("METRIC-03", "Protocol II.2")
+pub(super) const NOT_A_NUMBER: Rule = Rule::warning("METRIC-03", "uwmd; Protocol II.2")
     .checks("A figure in the place of a metric is a plain number.")
     .why("The standard checks only numbers, so a DSCR of \"1.45x\" would be read but never tested.")
     .mend("Write the figure as a number, without quotes or a unit; a rate as a fraction.");
 
-pub(super) const SHADOWED: Rule = Rule::warning("METRIC-04", "Protocol VIII.2")
+pub(super) const SHADOWED: Rule = Rule::warning("METRIC-04", "uwmd; Protocol VIII.2")
     .checks("No frontmatter key has the name of a section that the metrics are worked out from.")
     .why(
         "A formula looks in the frontmatter first, so a key such as `noi_model` there replaces \
@@ -32,10 +32,12 @@ pub(super) fn not_numbers(deal: &Document, class: AssetClass) -> Vec<Finding> {
     metrics::of(class).flat_map(of_metric).collect()
 }
 
-/// Text such as `"1.45x"`, or a number wrapped as `{ "value": 1.45 }`; not `"n/a"`.
+/// Text such as `"1.45x"`, or a number wrapped as `{ "value": 1.45 }` or `[1.45]`; not `"n/a"`.
 fn looks_like_a_figure(value: Value<'_>) -> bool {
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-    value.as_str().is_some_and(has_digit) || value.number_at("value").is_some()
+    let is_figure = |it: Value<'_>| it.as_f64().is_some() || it.as_str().is_some_and(has_digit);
+    value.as_str().is_some_and(has_digit)
+        || value.get("value").into_iter().chain(value.items()).any(is_figure)
 }
 
 /// METRIC-04, for each frontmatter key that formulas read in place of a section.
