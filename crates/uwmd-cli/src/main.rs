@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 mod commands;
+mod disk;
 mod exit;
 mod files;
 mod output;

@@ -1,6 +1,9 @@
 //! Changes a UW Markdown deal in place. Line ends, indentation, spellings and every other byte
 //! that a change does not concern stay as they are.
 //!
+//! An [`Editor`] changes figures under the standard's edit policies, [`Stamping`] hashes and signs,
+//! and a [`Diff`] says what changed.
+//!
 //! ````
 //! use uwmd_edit::Stamping;
 //! use uwmd_parse::Document;
@@ -20,10 +23,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ````
 
+mod diff;
+mod editor;
 pub mod migrate;
 mod outcome;
 mod splice;
 mod stamping;
+mod starter;
 
+pub use diff::{Diff, FieldChange, MetricChange};
+pub use editor::{Confidence, Edit, EditError, Edited, Editor, Notice};
 pub use outcome::{Action, Change, StampError, Stamped};
 pub use stamping::Stamping;
+pub use starter::Starter;
+
+/// Every rule that this crate can report.
+pub fn rules() -> impl Iterator<Item = &'static uwmd_parse::Rule> {
+    [editor::RULES].into_iter().flatten()
+}

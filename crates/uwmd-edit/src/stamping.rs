@@ -160,7 +160,7 @@ impl Work<'_> {
         block: Block<'_>,
         hash: Option<Digest>,
         parent: Option<Digest>,
-        members: &mut Members,
+        members: &mut Members<'static>,
     ) {
         let differs = |stated: Option<Value<'_>>, right: Option<Digest>| {
             stated.map(|value| value.as_str().and_then(Digest::from_hex)) != right.map(Some)
@@ -183,7 +183,7 @@ impl Work<'_> {
         &mut self,
         block: Block<'_>,
         is_head: bool,
-        members: &mut Members,
+        members: &mut Members<'static>,
     ) -> Result<(), StampError> {
         let signer = self.stamping.signer.filter(|_| is_head);
         let existing = BlockSignature::of(block);
@@ -224,7 +224,11 @@ impl Work<'_> {
 }
 
 /// The splice that changes these members of a block's `_meta.integrity`.
-fn write(text: &str, block: Block<'_>, members: Members) -> Result<Splice, StampError> {
+pub(crate) fn write(
+    text: &str,
+    block: Block<'_>,
+    members: Members<'_>,
+) -> Result<Splice, StampError> {
     let no_place =
         |member, at: Value<'_>| StampError::NoPlace { line: at.location().line(), member };
     let meta = block.meta().filter(|meta| meta.is_object());

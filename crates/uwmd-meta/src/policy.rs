@@ -65,6 +65,16 @@ impl Authority {
         Self::IDS.into_iter().zip(Self::ALL).find(|pair| pair.0 == id).map(|pair| pair.1)
     }
 
+    /// The spelling in a list of policies, such as `system_only`.
+    pub fn id(self) -> &'static str {
+        Self::IDS[self as usize]
+    }
+
+    /// Whether the writer whose source is `source` may write.
+    pub fn admits(self, source: &str) -> bool {
+        self.restriction().is_none_or(|(only, _)| Writer::of(source) == Some(only))
+    }
+
     /// The one kind of writer allowed, and its name in a message.
     fn restriction(self) -> Option<(Writer, &'static str)> {
         match self {
@@ -151,6 +161,12 @@ impl Policies {
             }
         }
         findings
+    }
+
+    /// Who may write a block of this source, and whether an edit must keep what it replaces; `None`
+    /// if no policy covers the source.
+    pub fn of(&self, source: &str) -> Option<(Authority, bool)> {
+        self.governing(source).map(|policy| (policy.authority, policy.supersede_on_edit))
     }
 
     /// The first of the most specific: an exact pattern, else the one with the most fixed text.

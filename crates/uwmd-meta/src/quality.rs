@@ -37,6 +37,13 @@ const HALTS: [(&str, Stage); 6] = [
     ("compliance", Stage::Closing),
 ];
 
+impl Stage {
+    /// The stage at which `section` may not be provisional (`DQ-02`), if there is one.
+    pub fn halting(section: &str) -> Option<Self> {
+        HALTS.into_iter().find(|halt| halt.0 == section).map(|halt| halt.1)
+    }
+}
+
 pub(crate) fn check(deal: &Document, criteria: &Criteria, findings: &mut Vec<Finding>) {
     let gaps =
         || deal.current("gaps").filter_map(|b| b.content().get("items")).flat_map(Value::items);

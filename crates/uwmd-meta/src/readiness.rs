@@ -64,9 +64,18 @@ impl Stage {
         Self::IDS[self as usize]
     }
 
-    pub(crate) fn declared(deal: &Document) -> Option<Self> {
-        let id = deal.frontmatter().str_at("deal_stage")?;
+    /// The stage with exactly this spelling.
+    pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|stage| stage.id() == id)
+    }
+
+    /// The first stage that calls for `section` in a deal of this class (Format 5.1).
+    pub fn requiring(section: &str, class: Option<AssetClass>) -> Option<Self> {
+        Self::ALL.into_iter().find(|stage| stage.adds(class).contains(&section))
+    }
+
+    pub(crate) fn declared(deal: &Document) -> Option<Self> {
+        Self::from_id(deal.frontmatter().str_at("deal_stage")?)
     }
 
     /// The sections that this stage adds to those before it, with the overlay of the class.

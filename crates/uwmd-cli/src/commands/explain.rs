@@ -63,20 +63,27 @@ impl Explain {
 }
 
 fn all() -> Vec<&'static Rule> {
-    let mut rules: Vec<_> = uwmd_verify::rules().collect();
+    let mut rules: Vec<_> = uwmd_verify::rules().chain(uwmd_edit::rules()).collect();
     rules.sort_by_key(|rule| rule.code());
     rules
 }
 
 fn find(code: &str) -> Result<Entry, Failure> {
-    uwmd_verify::rule(code).map(Entry::from).ok_or_else(|| {
-        let typed = code.to_ascii_uppercase();
-        let distance = |rule: &&Rule| strsim::damerau_levenshtein(&typed, rule.code());
-        let nearest = uwmd_verify::rules().min_by_key(distance).filter(|rule| distance(rule) <= 2);
-        let hint = nearest.map_or_else(
-            || "`uwmd explain` lists them all".to_owned(),
-            |rule| format!("did you mean {}?", rule.code()),
-        );
-        Failure::Trouble(format!("no rule has the code `{code}`; {hint}"))
-    })
+    let rules = all();
+    rules
+        .iter()
+        .copied()
+        .find(|rule| rule.code().eq_ignore_ascii_case(code))
+        .map(Entry::from)
+        .ok_or_else(|| {
+            let typed = code.to_ascii_uppercase();
+            let distance = |rule: &&Rule| strsim::damerau_levenshtein(&typed, rule.code());
+            let nearest =
+                rules.iter().copied().min_by_key(distance).filter(|rule| distance(rule) <= 2);
+            let hint = nearest.map_or_else(
+                || "`uwmd explain` lists them all".to_owned(),
+                |rule| format!("did you mean {}?", rule.code()),
+            );
+            Failure::Trouble(format!("no rule has the code `{code}`; {hint}"))
+        })
 }

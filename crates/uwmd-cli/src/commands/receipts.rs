@@ -13,9 +13,9 @@ use uwmd_verify::protocol::ProtocolError;
 use uwmd_verify::receipt::{ASSURANCE, Input, Issuer, Receipt, Verifier};
 
 use super::DealArgs;
-use super::signing::{self, When, disk};
+use super::signing::{self, When};
 use crate::exit::{Exit, Failure, Outcome};
-use crate::{files, output};
+use crate::{disk, files, output};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

@@ -189,10 +189,14 @@ impl ValidationFlags {
     pub(crate) fn apply(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
         let options = self.criteria.apply(self.criteria.institution(deal)?, options)?;
         let Some(path) = &self.policies else { return Ok(options) };
-        let policies = Policies::from_json(files::json(path)?.root()).map_err(|faults| {
-            let faults: Vec<_> = faults.iter().map(ToString::to_string).collect();
-            Failure::Trouble(faults.join("; "))
-        })?;
-        Ok(options.policies(policies))
+        Ok(options.policies(policies(path)?))
     }
+}
+
+/// Reads a list of edit policies.
+pub(super) fn policies(path: &Path) -> Result<Policies, Failure> {
+    Policies::from_json(files::json(path)?.root()).map_err(|faults| {
+        let faults: Vec<_> = faults.iter().map(ToString::to_string).collect();
+        Failure::Trouble(faults.join("; "))
+    })
 }

@@ -7,9 +7,9 @@ use clap::Args;
 use uwmd_integrity::{Algorithm, KeyStore};
 use uwmd_verify::Options;
 
-use super::{disk, keys, sidecar};
+use super::{keys, sidecar};
 use crate::exit::Failure;
-use crate::files;
+use crate::{disk, files};
 
 #[derive(Args)]
 pub(crate) struct KeyFlags {

@@ -8,7 +8,7 @@ use uwmd_edit::{StampError, Stamping};
 use uwmd_integrity::{Digest, content_hash, envelope_digest, label, stated_hash};
 use uwmd_parse::{Block, BlockStatus};
 
-use super::{deal, decline, disk, say, sidecar};
+use super::{deal, decline, save, say};
 use crate::exit::{Exit, Outcome};
 use crate::{files, output};
 
@@ -144,13 +144,6 @@ pub(super) fn write(path: &Path, stamping: &Stamping<'_>) -> Outcome {
         lines.push(format!("{} needs no change.", path.display()));
         return say(lines);
     }
-    disk::update(path, deal.text(), stamped.text())?;
-    lines.push(format!("Wrote {}.", path.display()));
-    if sidecar(path).exists() {
-        lines.push(format!(
-            "{} is for the deal as it was: sign the document again.",
-            sidecar(path).display()
-        ));
-    }
+    lines.extend(save(path, &deal, stamped.text())?);
     say(lines)
 }

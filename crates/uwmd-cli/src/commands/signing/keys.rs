@@ -9,8 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use uwmd_integrity::{Algorithm, KeyError, KeyStore, PublicKey, SigningKey};
 use zeroize::Zeroizing;
 
-use super::disk::{self, Readers};
 use super::{beside, say};
+use crate::disk::{self, Readers};
 use crate::exit::{Failure, Outcome};
 use crate::files;
 
@@ -120,7 +120,7 @@ pub(crate) fn keystore(path: &Path) -> Result<KeyStore, Failure> {
     KeyStore::parse(&text(path, files::bytes(path)?)?).map_err(|error| unusable(path, error))
 }
 
-pub(super) fn randomize(bytes: &mut [u8]) -> Result<(), Failure> {
+pub(crate) fn randomize(bytes: &mut [u8]) -> Result<(), Failure> {
     getrandom::fill(bytes)
         .map_err(|error| Failure::Trouble(format!("the system gives no random bytes: {error}")))
 }

@@ -1,6 +1,5 @@
 //! Keys, hashes, signatures and capability tokens.
 
-pub(super) mod disk;
 mod flags;
 mod hash;
 mod keys;
@@ -17,11 +16,11 @@ use uwmd_integrity::Timestamp;
 use uwmd_parse::{Document, Finding};
 
 pub(crate) use flags::KeyFlags;
-pub(super) use keys::keystore;
+pub(super) use keys::{keystore, randomize};
 
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::{self, Plain};
-use crate::{files, output};
+use crate::{disk, files, output};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -87,19 +86,32 @@ fn sidecar(deal: &Path) -> PathBuf {
 }
 
 /// Reads a deal for a command whose output is for people.
-fn deal(path: &Path) -> Result<Document, Failure> {
+pub(super) fn deal(path: &Path) -> Result<Document, Failure> {
     Document::read(files::bytes(path)?, &files::named(path))
         .map_err(|error| decline([error.finding()], "the deal cannot be read"))
 }
 
+/// Saves the new text of `deal`, which was read from `path`, and gives the lines that say so.
+pub(super) fn save(path: &Path, deal: &Document, text: &str) -> Result<Vec<String>, Failure> {
+    disk::update(path, deal.text(), text)?;
+    let signature = Some(sidecar(path)).filter(|signature| signature.exists());
+    let stale = signature.map(|signature| {
+        format!("{} is for the deal as it was: sign the document again.", signature.display())
+    });
+    Ok([format!("Wrote {}.", path.display())].into_iter().chain(stale).collect())
+}
+
 /// Shows findings with their lines, and declines for `reason`.
-fn decline<'a>(findings: impl IntoIterator<Item = &'a Finding>, reason: &str) -> Failure {
+pub(super) fn decline<'a>(
+    findings: impl IntoIterator<Item = &'a Finding>,
+    reason: &str,
+) -> Failure {
     let shown = output::text(&text::findings(findings.into_iter(), false));
     shown.err().unwrap_or_else(|| Failure::Declined(reason.to_owned()))
 }
 
 /// Prints lines, which may hold users' text, and succeeds.
-fn say(lines: impl IntoIterator<Item = String>) -> Outcome {
+pub(super) fn say(lines: impl IntoIterator<Item = String>) -> Outcome {
     let mut text = String::new();
     for line in lines {
         // Writing to a string cannot fail.

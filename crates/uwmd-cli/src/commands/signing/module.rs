@@ -6,10 +6,10 @@ use clap::Args;
 use uwmd_verify::modules::Refusal;
 
 use super::keys::Signer;
-use super::{When, decline, disk, say};
+use super::{When, decline, say};
 use crate::commands::modules;
 use crate::exit::{Failure, Outcome};
-use crate::files;
+use crate::{disk, files};
 
 #[derive(Args)]
 pub(crate) struct SignModule {

@@ -12,9 +12,9 @@ use uwmd_verify::receipt::Receipt;
 use super::hash::{self, Choice};
 use super::keys::Signer;
 use super::module::SignModule;
-use super::{When, deal, decline, disk, say, sidecar};
+use super::{When, deal, decline, say, sidecar};
 use crate::exit::{Failure, Outcome};
-use crate::files;
+use crate::{disk, files};
 
 #[derive(Subcommand)]
 pub(crate) enum Sign {
@@ -96,8 +96,9 @@ impl Whole {
 
         let path = self.output.unwrap_or_else(|| sidecar(&self.file));
         let name = path.display();
-        if let Some(bytes) = disk::bytes_if_any(&path)? {
-            let file = JsonFile::read(bytes, &ReadOptions::new()).ok();
+        let existing = disk::bytes_if_any(&path)?;
+        if let Some(bytes) = &existing {
+            let file = JsonFile::read(bytes.clone(), &ReadOptions::new()).ok();
             let Some(old) = file.and_then(|file| DocumentSignature::read(&file).ok()) else {
                 let reason =
                     format!("{name} exists and is not a document signature; move it first");
@@ -110,7 +111,10 @@ impl Whole {
                 return Err(Failure::Declined(reason));
             }
         }
-        disk::write(&path, &signature.to_file())?;
+        match existing {
+            Some(old) => disk::update(&path, &String::from_utf8_lossy(&old), &signature.to_file())?,
+            None => disk::create(&path, &signature.to_file(), disk::Readers::Usual)?,
+        }
         say([format!(
             "Signed {} with the key `{}`. Send {name} with it.",
             self.file.display(),

@@ -1,4 +1,4 @@
-//! Writing files whole or not at all.
+//! Writing files whole or not at all, one writer at a time.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
@@ -11,7 +11,7 @@ use crate::files;
 
 /// Who may read a new file.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Readers {
+pub(crate) enum Readers {
     Owner,
     /// Whoever the user's umask lets.
     Usual,
@@ -30,20 +30,21 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<(), Failure> {
 }
 
 /// As [`write`], for a file that was read as `old`: refuses one that has changed since.
-pub(super) fn update(path: &Path, old: &str, new: &str) -> Result<(), Failure> {
+pub(crate) fn update(path: &Path, old: &str, new: &str) -> Result<(), Failure> {
     let written = fs::canonicalize(path).and_then(|target| swap(&target, Some(old), new));
     written.map_err(|error| Failure::io("write", path, &error))
 }
 
 /// Makes a file, and refuses if anything has its name.
-pub(super) fn create(path: &Path, text: &str, readers: Readers) -> Result<(), Failure> {
+pub(crate) fn create(path: &Path, text: &str, readers: Readers) -> Result<(), Failure> {
     let written = stage(path, text, readers)
-        .and_then(|staged| staged.persist_noclobber(path).map(drop).map_err(|error| error.error));
+        .and_then(|staged| staged.persist_noclobber(path).map_err(|error| error.error))
+        .map(|_| settle(path));
     written.map_err(|error| Failure::io("write", path, &error))
 }
 
 /// A file's bytes; `None` if nothing has its name.
-pub(super) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+pub(crate) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     match files::try_bytes(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
             Ok(None)
@@ -70,18 +71,55 @@ fn swap(target: &Path, old: Option<&str>, new: &str) -> io::Result<()> {
             .or_else(|_| fchown(staged.as_file(), None, Some(metadata.gid())));
     }
     staged.as_file().set_permissions(metadata.permissions())?;
+    // Without the lock, two writers could both find the old text and both rename.
+    #[cfg(unix)]
+    let _lock = lock(target)?;
     match old {
         Some(old) if files::try_bytes(target)? != old.as_bytes() => {
-            Err(io::Error::other("something else changed it meanwhile"))
+            Err(io::Error::other("something else changed it meanwhile; run the command again"))
         }
-        _ => staged.persist(target).map(drop).map_err(|error| error.error),
+        _ => staged.persist(target).map(|_| settle(target)).map_err(|error| error.error),
     }
+}
+
+/// Takes the advisory lock on the file that is at `target` now. It ends with the handle, or with
+/// the process however that ends.
+#[cfg(unix)]
+fn lock(target: &Path) -> io::Result<fs::File> {
+    use std::os::unix::fs::MetadataExt;
+    use std::time::{Duration, Instant};
+
+    use rustix::fs::{FlockOperation, flock};
+    use rustix::io::Errno;
+
+    let deadline = Instant::now() + Duration::from_secs(10);
+    while Instant::now() < deadline {
+        // NFS locks only a file that is open for writing.
+        let file = fs::OpenOptions::new().write(true).open(target)?;
+        match flock(&file, FlockOperation::NonBlockingLockExclusive) {
+            // The last holder may have renamed another file into this one's place.
+            Ok(()) if file.metadata()?.ino() != fs::metadata(target)?.ino() => {}
+            // On a file system without locks, the comparison is all that can be had.
+            Ok(()) | Err(Errno::NOLCK | Errno::NOTSUP) => return Ok(file),
+            Err(Errno::WOULDBLOCK | Errno::INTR) => std::thread::sleep(Duration::from_millis(5)),
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Err(io::Error::other("another program has it locked"))
+}
+
+/// Asks for a rename to outlast a power cut. It has happened, whether or not the system can.
+fn settle(path: &Path) {
+    let _ = fs::File::open(folder(path)).and_then(|folder| folder.sync_all());
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The text, safely on the disk beside `path`. It is removed unless it is persisted.
 fn stage(path: &Path, text: &str, readers: Readers) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
+    let folder = folder(path);
     // This error would otherwise name the temporary file, which the user never asked for.
     fs::metadata(folder)?;
     let mut builder = Builder::new();
@@ -90,7 +128,7 @@ fn stage(path: &Path, text: &str, readers: Readers) -> io::Result<NamedTempFile>
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
     let mut staged = builder.prefix(".uwmd-").tempfile_in(folder)?;
-    staged.write_all(text.as_bytes())?;
+    staged.as_file_mut().write_all(text.as_bytes())?;
     staged.as_file().sync_all()?;
     Ok(staged)
 }
