@@ -121,6 +121,9 @@ impl Sweep<'_> {
                 input.found = Ok(Found { operand: Operand::Number(value), value: None });
             }
         }
-        self.evaluator.result()
+        match self.evaluator.number(self.evaluator.bound.expression.root()) {
+            Some(number) if number.is_finite() => Ok(Scalar::Number(number)),
+            _ => self.evaluator.result(),
+        }
     }
 }

@@ -79,6 +79,30 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The value of a node that is plain numbers throughout, which spares a sweep the cost of
+    /// passing operands about. `None` for anything else, which [`value`](Self::value) then decides.
+    pub(super) fn number(&mut self, node: usize) -> Option<f64> {
+        if let Some(Some(value)) = self.settled.get(node) {
+            return value.as_f64();
+        }
+        match self.form(node) {
+            Form::Read(input) => self.bound.inputs[*input].found.as_ref().ok()?.operand.as_f64(),
+            &Form::Binary(Operator::Arithmetic(operation), [left, right]) => {
+                arithmetic(operation, self.number(left)?, self.number(right)?)
+            }
+            Form::Call(Ok(function), operands) => {
+                let base = self.arguments.len();
+                let pushed = operands.iter().try_for_each(|&operand| {
+                    self.number(operand).map(|number| self.arguments.push(Operand::Number(number)))
+                });
+                let result = pushed.and_then(|()| function.apply(&self.arguments[base..]).ok());
+                self.arguments.truncate(base);
+                result?.as_f64()
+            }
+            _ => self.value(node).ok()?.as_f64(),
+        }
+    }
+
     /// A boolean, or `None` for `null`.
     pub(super) fn condition(&mut self, node: usize) -> Result<Option<bool>, CalcError> {
         match self.value(node)? {

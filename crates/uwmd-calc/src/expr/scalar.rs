@@ -72,6 +72,13 @@ impl Operand<'_> {
         matches!(self, Self::Null)
     }
 
+    pub(super) fn as_f64(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
     pub(super) fn into_scalar(self) -> Option<Scalar> {
         Some(match self {
             Self::Null => Scalar::Null,
