@@ -25,3 +25,16 @@ pub(crate) fn is_deal_record(deal: &Document) -> bool {
     let profile = deal.frontmatter().stated("document_profile");
     profile.is_none_or(|profile| profile.as_str() == Some("deal-underwriting-v1"))
 }
+
+/// False for a block that only lists the files that hold its `body`. Content that was not loaded
+/// is no structural fault (Protocol III.6a).
+pub(crate) fn is_written_out(block: Block<'_>, body: &str) -> bool {
+    block.content().get(body).is_some() || external(block).is_none()
+}
+
+/// A section's current blocks in the order of the payload pass (Protocol III.6a).
+pub(crate) fn by_variant<'a>(deal: &'a Document, section: &str) -> Vec<Block<'a>> {
+    let mut blocks: Vec<_> = deal.current(section).collect();
+    blocks.sort_by_cached_key(|block| block.variant_key());
+    blocks
+}

@@ -30,7 +30,7 @@ mod series;
 mod waterfall;
 mod waterfall_claims;
 
-use uwmd_parse::{Block, Document, Finding, Rule};
+use uwmd_parse::{Document, Finding, Rule};
 
 pub use clawback::clawback_findings;
 pub use draw_plan::draw_plan_findings;
@@ -41,7 +41,7 @@ pub(crate) use waterfall_claims::admit_waterfall_claims;
 pub use waterfall_claims::stated_figure_findings;
 
 use crate::admit::Admit;
-use crate::blocks;
+use crate::blocks::is_written_out;
 
 pub(crate) const RULES: &[&[Rule]] = &[
     series::RULES,
@@ -54,17 +54,11 @@ pub(crate) const RULES: &[&[Rule]] = &[
 ];
 
 pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
-    let present = |id, body| deal.current(id).filter(move |&block| is_here(block, body));
+    let present = |id, body| deal.current(id).filter(move |&block| is_written_out(block, body));
     findings.extend(present(series::SECTION, "series").flat_map(series_findings));
     waterfall::check(deal, findings);
     findings
         .extend(present("reserve_accounts", "accounts").flat_map(|b| reserve_findings(deal, b)));
-}
-
-/// False for a block that only lists the files that hold its `body`. Content that was not loaded
-/// is no structural fault (Protocol III.6a).
-fn is_here(block: Block<'_>, body: &str) -> bool {
-    block.content().get(body).is_some() || blocks::external(block).is_none()
 }
 
 /// The findings of `check`, which starts under `rule`.

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
 use super::series::{self, Directions};
-use super::{clawback_findings, is_here, ladder_findings};
+use super::{clawback_findings, ladder_findings};
+use crate::blocks::is_written_out;
 
 pub(super) const SECTION: &str = "distribution_waterfall";
 
@@ -18,12 +19,12 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     let all_series: SeriesByVariant<'_> = (deal.current(series::SECTION))
         .map(|block| (block.variant_key(), (block, Directions::of(block.content()))))
         .collect();
-    for waterfall in waterfalls.blocks().filter(|&block| is_here(block, "tiers")) {
+    for waterfall in waterfalls.blocks().filter(|&block| is_written_out(block, "tiers")) {
         findings.extend(ladder_findings(waterfall));
         findings.extend(clawback_findings(waterfall));
         let content = waterfall.content();
         match reference(content, &all_series) {
-            Ok((series, _)) if !is_here(series, "series") => {}
+            Ok((series, _)) if !is_written_out(series, "series") => {}
             Ok((series, cash)) => {
                 let faults = [capital(content, cash), nothing_to_claw_back(content, cash)];
                 let show_series = |f: Finding| f.with_related(series.location(), "the series");

@@ -6,6 +6,7 @@ use super::clawback::FLOORS;
 use super::findings_of;
 use super::waterfall::SECTION;
 use crate::admit::{Admit, Expect};
+use crate::blocks::by_variant;
 
 pub(super) const RULES: &[Rule] = &[CLAIMS];
 
@@ -32,9 +33,7 @@ const DATE_SHAPE: Expect = Expect::That("a date written YYYY-MM-DD", |value| {
 
 /// WF-16 for every current variant, in the order that Protocol III.6a fixes.
 pub(crate) fn admit_waterfall_claims(deal: &Document, findings: &mut Vec<Finding>) {
-    let mut waterfalls: Vec<_> = deal.current(SECTION).collect();
-    waterfalls.sort_by_cached_key(|block| block.variant_key());
-    for waterfall in waterfalls {
+    for waterfall in by_variant(deal, SECTION) {
         // WF-10 has reported a clawback that is no object.
         if let Some(provision) = waterfall.content().get("clawback").filter(|c| c.is_object()) {
             clawback(provision, &mut Admit::new(CLAIMS, findings));

@@ -28,7 +28,7 @@ mod tranches;
 
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
-use crate::blocks::external;
+use crate::blocks::{by_variant, is_written_out};
 pub use lease_up::schedule_findings;
 pub(crate) use lease_up_payload::admit_lease_up;
 pub use lease_up_payload::model_findings;
@@ -56,9 +56,7 @@ pub fn component_stacks(components: Block<'_>) -> Vec<Value<'_>> {
 /// A section's current blocks in the order of the payload pass, but for those that leave their
 /// `rows` to other files: a part that is not at hand is no fault of structure (Protocol III.6a).
 fn written_out<'a>(deal: &'a Document, section: &str, rows: &str) -> Vec<Block<'a>> {
-    let is_here =
-        |block: &Block<'_>| block.content().get(rows).is_some() || external(*block).is_none();
-    let mut blocks: Vec<_> = deal.current(section).filter(is_here).collect();
-    blocks.sort_by_cached_key(|block| block.variant_key());
+    let mut blocks = by_variant(deal, section);
+    blocks.retain(|&block| is_written_out(block, rows));
     blocks
 }

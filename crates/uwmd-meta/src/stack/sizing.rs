@@ -4,6 +4,7 @@ use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
 
 use super::{component_stacks, written_out};
 use crate::admit::{Admit, Expect};
+use crate::blocks::by_variant;
 
 pub(super) const RULES: &[Rule] = &[SIZING];
 
@@ -29,9 +30,7 @@ pub(crate) fn admit_sizing(deal: &Document, findings: &mut Vec<Finding>) {
     let mut stacks: Vec<_> =
         written_out(deal, "capital_stack", "sizing").into_iter().map(Block::content).collect();
     if deal.asset_class() == Some(AssetClass::MixedUse) {
-        let mut blocks: Vec<_> = deal.current("components").collect();
-        blocks.sort_by_cached_key(|block| block.variant_key());
-        stacks.extend(blocks.into_iter().flat_map(component_stacks));
+        stacks.extend(by_variant(deal, "components").into_iter().flat_map(component_stacks));
     }
     let mut admit = Admit::new(SIZING, findings);
     for stack in stacks {
