@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use uwmd_parse::Figure;
-use uwmd_parse::period::Period;
 
 use super::cell::{Cell, Slot};
 use super::plan::{Cover, Coverage};
@@ -20,9 +19,26 @@ pub(super) struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     /// Every cell that the lease-up leaves is declared once, and every row covers exactly one.
+    /// The first fault in the order of the plan's entries is the one reported.
     pub(super) fn of(plan: &'a Plan, sources: &'a Sources) -> Result<Self, Refusal> {
-        let covers = declared_cells(&plan.coverage, &sources.lease_up.periods)?;
-        Ok(Self { sources, covers, owners: row_owners(&plan.coverage, sources)? })
+        let wanted = || Cell::all(&sources.lease_up.periods).filter(|cell| !cell.is_lease_up());
+        let legal: HashSet<_> = wanted().collect();
+        let mut covers = HashMap::with_capacity(plan.coverage.len());
+        let mut owners = vec![None; sources.supplemental.len()];
+        for (entry, coverage) in plan.coverage.iter().enumerate() {
+            let is_repeat = covers.insert(coverage.cell, &coverage.by).is_some();
+            admit_cell(entry, coverage, is_repeat, &legal)?;
+            claim_rows(entry, coverage, &mut owners)?;
+        }
+        if let Some(cell) = wanted().find(|cell| !covers.contains_key(cell)) {
+            let message = format!("{cell} has neither rows nor a reason why it is zero");
+            return Err(Reason::Coverage.at("plan.coverage", message));
+        }
+        let unused =
+            |row| Reason::Coverage.at(sources.row(row, ""), format!("row {row} covers no cell"));
+        let owners =
+            owners.into_iter().enumerate().map(|(row, cell)| cell.ok_or_else(|| unused(row)));
+        Ok(Self { sources, covers, owners: owners.collect::<Result<_, _>>()? })
     }
 
     /// What the plan declares for a cell; `None` for one that the lease-up covers.
@@ -81,48 +97,42 @@ impl<'a> Ledger<'a> {
     }
 }
 
-fn declared_cells<'a>(
-    coverage: &'a [Coverage],
-    periods: &[Period],
-) -> Result<HashMap<Cell, &'a Cover>, Refusal> {
-    let wanted = || Cell::all(periods).filter(|cell| !cell.is_lease_up());
-    let mut open: HashSet<_> = wanted().collect();
-    let mut covers = HashMap::with_capacity(coverage.len());
-    for (entry, Coverage { cell, by }) in coverage.iter().enumerate() {
-        let fault = if covers.insert(*cell, by).is_some() {
-            "is declared twice"
-        } else if cell.is_lease_up() {
-            "is the lease-up's to cover"
-        } else if !open.remove(cell) {
-            "is not a cell of this hold"
-        } else if *cell == Cell::PURCHASE && matches!(by, Cover::Zero(_)) {
-            "needs a payment, and cannot be declared zero"
-        } else {
-            continue;
-        };
-        return Err(Reason::Coverage.at("plan.coverage", format!("entry {entry}: {cell} {fault}")));
-    }
-    wanted().find(|cell| open.contains(cell)).map_or(Ok(covers), |cell| {
-        let message = format!("{cell} has neither rows nor a reason why it is zero");
-        Err(Reason::Coverage.at("plan.coverage", message))
-    })
+/// An entry of `coverage` declares a cell that is the plan's to declare.
+fn admit_cell(
+    entry: usize,
+    Coverage { cell, by }: &Coverage,
+    is_repeat: bool,
+    legal: &HashSet<Cell>,
+) -> Result<(), Refusal> {
+    let fault = if is_repeat {
+        "is declared twice"
+    } else if cell.is_lease_up() {
+        "is the lease-up's to cover"
+    } else if !legal.contains(cell) {
+        "is not a cell of this hold"
+    } else if *cell == Cell::PURCHASE && matches!(by, Cover::Zero(_)) {
+        "needs a payment, and cannot be declared zero"
+    } else {
+        return Ok(());
+    };
+    Err(Reason::Coverage.at("plan.coverage", format!("entry {entry}: {cell} {fault}")))
 }
 
-fn row_owners(coverage: &[Coverage], sources: &Sources) -> Result<Vec<Cell>, Refusal> {
-    let count = sources.supplemental.len();
-    let mut owners = vec![None; count];
-    for (entry, Coverage { cell, by }) in coverage.iter().enumerate() {
-        let Cover::Rows(rows) = by else { continue };
-        for (at, &row) in rows.iter().enumerate() {
-            let message = match owners.get_mut(row).map(|owner| owner.replace(*cell)) {
-                Some(None) => continue,
-                Some(Some(first)) => format!("row {row} covers both {first} and {cell}"),
-                None => format!("there is no row {row}: the series has {count}, counted from 0"),
-            };
-            return Err(Reason::Coverage.at(format!("plan.coverage[{entry}].rows[{at}]"), message));
-        }
+/// Makes an entry's cell the owner of each of its rows, which must exist and have no other.
+fn claim_rows(
+    entry: usize,
+    Coverage { cell, by }: &Coverage,
+    owners: &mut [Option<Cell>],
+) -> Result<(), Refusal> {
+    let Cover::Rows(rows) = by else { return Ok(()) };
+    let count = owners.len();
+    for (at, &row) in rows.iter().enumerate() {
+        let message = match owners.get_mut(row).map(|owner| owner.replace(*cell)) {
+            Some(None) => continue,
+            Some(Some(first)) => format!("row {row} covers both {first} and {cell}"),
+            None => format!("there is no row {row}: the series has {count}, counted from 0"),
+        };
+        return Err(Reason::Coverage.at(format!("plan.coverage[{entry}].rows[{at}]"), message));
     }
-    let unused =
-        |row| Reason::Coverage.at(sources.row(row, ""), format!("row {row} covers no cell"));
-    owners.into_iter().enumerate().map(|(row, owner)| owner.ok_or_else(|| unused(row))).collect()
+    Ok(())
 }
