@@ -4,7 +4,7 @@ use uwmd_parse::Rule;
 
 use crate::{
     assembly, capital_stack, cash_flows, classes, funding, integrity, lease_up, metrics, modules,
-    pro_forma, reading, receipt, reserves, validation, waterfall,
+    pro_forma, reading, receipt, reserves, unread, validation, waterfall,
 };
 
 const RULES: &[&[Rule]] = &[
@@ -21,6 +21,7 @@ const RULES: &[&[Rule]] = &[
     reading::RULES,
     receipt::RULES,
     reserves::RULES,
+    &[unread::UNREAD],
     validation::RULES,
     waterfall::RULES,
     crate::what_if::RULES,

@@ -1,6 +1,6 @@
 //! What the caller brings to a verification.
 
-use crate::{Area, integrity, modules, receipt, validation};
+use crate::{Area, integrity, modules, plans, receipt, validation};
 
 /// What a verification needs besides the deal. Nothing is read from a clock, a disk or the
 /// environment: the time, the keys and the lender's limits all come through here.
@@ -11,6 +11,7 @@ pub struct Options {
     pub(crate) validation: validation::Settings,
     pub(crate) integrity: integrity::Settings,
     pub(crate) modules: modules::Settings,
+    pub(crate) plans: plans::Settings,
     pub(crate) receipt: receipt::Settings,
 }
 

@@ -9,7 +9,7 @@ use crate::integrity::{self, Integrity};
 use crate::validation::{self, Validation};
 use crate::{
     Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, modules,
-    pro_forma, reading, receipt, reserves, unselected, waterfall,
+    plans, pro_forma, reading, receipt, reserves, unselected, waterfall,
 };
 
 type Step = fn(&Document, &Options, &mut Vec<Check>);
@@ -22,6 +22,7 @@ const RECOMPUTATIONS: &[Step] = &[
     capital_stack::check,
     lease_up::check,
     reserves::check,
+    plans::check,
     funding::check,
     modules::check,
     pro_forma::check,

@@ -1,13 +1,13 @@
 //! Dated cash: series, waterfalls and reserves.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use uwmd_parse::{JsonFile, Verdict};
-use uwmd_verify::{cash_flows, reserves, waterfall};
+use uwmd_verify::{Options, cash_flows, reserves, waterfall};
 
 use super::{DealArgs, SectionArgs};
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output};
 
 #[derive(Subcommand)]
@@ -64,4 +64,34 @@ impl Command {
 /// Unlike the protocol's other commands, these two fail when they cannot verify (Protocol II.6a.2).
 fn reserve_exit(verdict: Option<Verdict>) -> Exit {
     Exit::failed_if(verdict.is_some_and(|verdict| verdict != Verdict::Verified))
+}
+
+/// The flags that `uwmd verify` takes for plans.
+#[derive(Args)]
+#[command(next_help_heading = "Plans")]
+pub(crate) struct PlanFlags {
+    /// Also check this plan, which ties reserve draws to the expenditure that they paid
+    #[arg(long, value_name = "FILE", conflicts_with = "integrity")]
+    draw_plan: Vec<PathBuf>,
+    /// Also check this plan, which accounts for the property's cash from purchase to sale
+    #[arg(long, value_name = "FILE", conflicts_with = "integrity")]
+    cash_flow_plan: Vec<PathBuf>,
+}
+
+impl PlanFlags {
+    /// Adds the plans that the flags name.
+    pub(crate) fn apply(&self, mut options: Options) -> Result<Options, Failure> {
+        // A plan that is not JSON says nothing of the deal, so it must not exit as a failed one.
+        let read = |path: &Path| {
+            JsonFile::read(files::bytes(path)?, &files::named(path))
+                .map_err(|error| Failure::Trouble(error.to_string()))
+        };
+        for path in &self.draw_plan {
+            options = options.with_draw_plan(read(path)?);
+        }
+        for path in &self.cash_flow_plan {
+            options = options.with_cash_flow_plan(read(path)?);
+        }
+        Ok(options)
+    }
 }

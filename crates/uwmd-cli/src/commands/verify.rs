@@ -8,6 +8,7 @@ use uwmd_parse::Verdict;
 use uwmd_verify::protocol::{Category, ProtocolError};
 use uwmd_verify::{Options, Report};
 
+use super::cash::PlanFlags;
 use super::modules::ModuleFlags;
 use super::receipts::ReceiptFlags;
 use super::signing::KeyFlags;
@@ -40,6 +41,8 @@ pub(crate) struct Verify {
     integrity: bool,
     #[command(flatten)]
     validation: ValidationFlags,
+    #[command(flatten)]
+    plans: PlanFlags,
     #[command(flatten)]
     keys: KeyFlags,
     #[command(flatten)]
@@ -123,6 +126,7 @@ impl Verify {
             (_, true) => Options::new().standard_only(),
             _ => Options::new(),
         };
+        let options = self.plans.apply(options)?;
         let options = self.keys.apply(path, self.validation.apply(path, options)?)?;
         self.receipt.apply(path, self.modules.apply(self.keys.keys(), options)?)
     }

@@ -18,7 +18,7 @@ pub(crate) fn report(file: &str, report: &Report, verbose: bool) -> String {
     let mut undone = with(|verdict| verdict == Some(Verdict::Unverifiable));
     let mut idle = with(|verdict| verdict.is_none());
     // Most deals leave several cross-checks without figures, and that is rarely news.
-    let is_routine = |check: &Check| check.area() == Area::Standard;
+    let is_routine = |check: &Check| check.area() == Area::Standard && check.facts().is_empty();
     let folds = !verbose && idle.iter().filter(|check| is_routine(check)).count() > 2;
     undone.extend(idle.extract_if(.., |check| !folds || !is_routine(check)));
     let names = done.iter().chain(&undone).map(|check| check.name().chars().count());

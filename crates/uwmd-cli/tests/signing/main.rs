@@ -6,6 +6,7 @@ mod calculations;
 mod files;
 mod manual;
 mod modules;
+mod plans;
 mod report;
 
 use std::path::{Path, PathBuf};

@@ -24,6 +24,7 @@ mod ledger;
 mod output;
 mod plan;
 mod refusal;
+mod report;
 mod sale;
 mod sources;
 
@@ -33,6 +34,7 @@ use ledger::Ledger;
 pub use output::Assembly;
 pub use plan::Plan;
 pub use refusal::{Evidence, Reason, Refusal};
+pub(crate) use report::check;
 use sources::Sources;
 
 pub(crate) const RULES: &[Rule] = &[refusal::REFUSED];

@@ -1,10 +1,14 @@
 //! Capital terms and allocations come from a person (Format 4.23 and 4.24). The standard requires
 //! it but gives it no code, so validation cannot report it.
 
+use std::collections::HashMap;
+use std::iter;
+
 use uwmd_meta::stack::component_stacks;
 use uwmd_parse::{Block, Document, Finding, Rule, Value, Verdict};
 
 use super::SECTION;
+use crate::cash_flows::claims::entries;
 use crate::{Area, Check};
 
 pub(super) const NOT_BY_HAND: Rule = Rule::warning("TERMS-01", "uwmd; Format 4.23 and 4.24")
@@ -16,11 +20,10 @@ const PEOPLE: [&str; 3] = ["manual", "user", "wizard"];
 
 /// A check only when some block breaks the rule: its terms may add up, but nobody vouches for them.
 pub(super) fn check(deal: &Document) -> Option<Check> {
-    let stacks =
-        deal.current(SECTION).filter_map(|block| fault(block, first_term(block.content())?));
+    let stacks = deal.current(SECTION).filter_map(|block| fault(block, terms(block.content())));
     let components = deal.current("components").filter_map(|block| {
-        let share = block.content().children().find_map(|part| part.stated("allocation_pct"));
-        fault(block, share.or_else(|| component_stacks(block).into_iter().find_map(first_term))?)
+        let shares = block.content().children().filter_map(|part| part.stated("allocation_pct"));
+        fault(block, shares.chain(component_stacks(block).into_iter().flat_map(terms)))
     });
     let findings: Vec<_> = stacks.chain(components).collect();
     (!findings.is_empty()).then(|| {
@@ -30,17 +33,26 @@ pub(super) fn check(deal: &Document) -> Option<Check> {
     })
 }
 
-fn first_term(stack: Value<'_>) -> Option<Value<'_>> {
-    let rows = |list| stack.get(list).into_iter().flat_map(Value::items);
-    let term = rows("tranches").find_map(|row| row.stated("amount").or_else(|| row.stated("rate")));
-    term.or_else(|| rows("sizing").find_map(|entry| entry.stated("value")))
+fn terms(stack: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    let tranches = entries(stack, "tranches").flat_map(|t| [t.stated("amount"), t.stated("rate")]);
+    tranches.chain(entries(stack, "sizing").map(|entry| entry.stated("value"))).flatten()
 }
 
-fn fault(block: Block<'_>, term: Value<'_>) -> Option<Finding> {
-    let source = block.meta()?.at("provenance.source")?;
-    (!PEOPLE.contains(&source.as_str()?)).then(|| {
-        let message =
-            format!("`{}` comes from {source}, but only a person may state it", term.path());
-        NOT_BY_HAND.finding(message).at(term).with_related(source.location(), "the block's source")
+/// The first of a block's `terms` that no person stated. An entry of `_overrides` names the source
+/// of what its path covers, in place of the block's (Format 2.5f).
+fn fault<'a>(block: Block<'a>, mut terms: impl Iterator<Item = Value<'a>>) -> Option<Finding> {
+    let own = block.meta().and_then(|meta| meta.at("provenance.source"));
+    let overrides: HashMap<_, _> = entries(block.content(), "_overrides")
+        .filter_map(|entry| entry.str_at("path").zip(entry.stated("source")))
+        .collect();
+    terms.find_map(|term| {
+        let holders = iter::successors(Some(term), |value| value.parent());
+        let mut covering = holders.take_while(|_| !overrides.is_empty()).map(Value::path);
+        let source = covering.find_map(|path| overrides.get(path.as_str()).copied()).or(own)?;
+        (!PEOPLE.contains(&source.as_str()?)).then(|| {
+            let message =
+                format!("`{}` comes from {source}, but only a person may state it", term.path());
+            NOT_BY_HAND.finding(message).at(term).with_related(source.location(), "its source")
+        })
     })
 }

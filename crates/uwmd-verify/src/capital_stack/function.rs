@@ -3,10 +3,10 @@
 use std::iter;
 
 use uwmd_calc::capital_stack::{CapitalStack, Ratio, SizingError, Tranche};
-use uwmd_parse::{Figure, Value, quantize};
+use uwmd_parse::Value;
 
 use super::inputs::{Input, Inputs};
-use crate::cash_flows::claims::CENTS;
+use crate::cash_flows::claims::money;
 
 pub(super) struct Function {
     pub(super) id: &'static str,
@@ -112,8 +112,4 @@ impl Function {
         let terms = names.iter().zip(labels);
         terms.filter_map(|(name, label)| Some((row.stated(name)?, label))).collect()
     }
-}
-
-fn money(amount: f64) -> Figure {
-    Figure(quantize(amount, CENTS))
 }

@@ -27,13 +27,14 @@ mod authorship;
 mod function;
 mod inputs;
 mod sizing;
+mod terms;
 
 use serde::{Serialize, Serializer};
 use uwmd_calc::CalcErrorKind;
 use uwmd_meta::stack::component_stacks;
 use uwmd_parse::{Document, Finding, Rule, Value, Verdict};
 
-use self::inputs::Inputs;
+use self::inputs::{Inputs, Scenarios};
 use self::sizing::{Comparison, Sizer};
 use crate::cash_flows::claims::{self, Issue, Verification};
 use crate::protocol::{ProtocolError, SectionReport};
@@ -61,10 +62,10 @@ pub fn verify(
 /// One check for each stack that states sizing, the components' included.
 pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
     if let Some(section) = deal.section(SECTION) {
-        let inputs = Inputs::of_deal(deal);
+        let scenarios = Scenarios::of(deal);
         for block in section.blocks() {
             let name = claims::check_name("capital stack", block);
-            checks.extend(check_stack(name, block.content(), &inputs));
+            checks.extend(check_stack(name, block.content(), &scenarios.inputs(block)));
         }
     }
     for block in deal.current("components") {
@@ -80,10 +81,11 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
 
 fn check_stack(name: String, stack: Value<'_>, inputs: &Inputs<'_>) -> Option<Check> {
     let sizer = Sizer::new(stack, inputs);
-    let (figures, findings) = match stack.stated("sizing").map(|all| all.items().count()) {
+    let (figures, mut findings) = match stack.stated("sizing").map(|all| all.items().count()) {
         Some(figures @ 1..) => (figures, sizer.verify().findings),
         _ => (0, sizer.verify().findings.into_iter().chain(sizer.no_tranches()).collect()),
     };
+    findings.extend(terms::unread(stack));
     (figures + findings.len() > 0).then(|| claims::summary(name, figures, findings))
 }
 

@@ -6,9 +6,24 @@ use uwmd_parse::{
     Block, Code, Figure, Finding, Mismatch, Rule, Severity, Value, Verdict, quantize,
 };
 
-use crate::{Area, Check};
+use crate::unread::UNREAD;
+use crate::{Area, Check, count};
 
 pub(crate) const CENTS: i32 = 2;
+
+/// An amount to read: whole, or with both digits of its cents.
+pub(crate) fn money(amount: f64) -> String {
+    let amount = Figure(quantize(amount, CENTS));
+    if amount.0.fract() == 0.0 { amount.to_string() } else { format!("{amount:.2}") }
+}
+
+/// The items of the list at `name`; none if there is no such list.
+pub(crate) fn entries<'a>(
+    parent: Value<'a>,
+    name: &str,
+) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
+    parent.get(name).into_iter().flat_map(Value::items)
+}
 
 /// The rules for the three ways in which a claim does not verify.
 pub(crate) struct Outcomes {
@@ -95,12 +110,14 @@ pub(crate) fn check_name(subject: &str, block: Block<'_>) -> String {
 /// The check of a block that states `figures` figures, of which `findings` fault one each.
 pub(crate) fn summary(name: String, figures: usize, findings: Vec<Finding>) -> Check {
     let wrong = findings.iter().filter(|finding| finding.severity() == Severity::Error).count();
-    let noun = if figures == 1 { "figure" } else { "figures" };
     let verdict = verdict(&findings);
     let detail = match verdict {
-        Verdict::Verified => format!("{figures} {noun} recomputed"),
+        Verdict::Verified => format!("{} recomputed", count(figures, "figure")),
+        Verdict::Unverifiable if findings.iter().all(|f| f.code() == UNREAD.code()) => {
+            "it states terms that the recomputation leaves out".to_owned()
+        }
         Verdict::Unverifiable => "not every stated figure could be recomputed".to_owned(),
-        Verdict::Failed => format!("{wrong} of {figures} {noun} wrong"),
+        Verdict::Failed => format!("{wrong} of {} wrong", count(figures, "figure")),
     };
     Check::new(Area::Standard, name, verdict, detail).with_findings(findings)
 }

@@ -64,7 +64,7 @@ pub fn verify(deal: &Document, variant: Option<&str>) -> Result<CashFlowReport, 
 }
 
 /// Recomputes each metric that one `cash_flow_series` block states; `None` if it states none.
-pub fn verify_series(series: Block<'_>) -> Option<CashFlowVerification> {
+pub(crate) fn verify_series(series: Block<'_>) -> Option<CashFlowVerification> {
     let stated = series.content().get("stated_metrics")?;
     let claims: Vec<_> = Metric::ALL
         .iter()
@@ -80,12 +80,13 @@ pub fn verify_series(series: Block<'_>) -> Option<CashFlowVerification> {
     Some(CashFlowVerification { metrics, findings, faulted })
 }
 
-/// One check for each series that states a metric.
+/// One check for each series that states a metric, or something that no metric reads.
 pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
     for series in deal.current(SECTION) {
         let (figures, mut findings) =
             verify_series(series).map(|v| (v.metrics.len(), v.findings)).unwrap_or_default();
         findings.extend(stated::unknown_metrics(series));
+        findings.extend(stated::unread_terms(series.content()));
         if figures > 0 || !findings.is_empty() {
             checks.push(claims::summary(
                 claims::check_name("cash flows", series),

@@ -4,7 +4,8 @@ use uwmd_calc::cash_flow::{Metric, Series, moic, total_net, xirr, xnpv};
 use uwmd_parse::{Block, Figure, Finding, Rule, Value};
 
 use super::NO_SERIES;
-use super::claims::{NoFigure, Outcomes, caused_by, relate};
+use super::claims::{NoFigure, Outcomes, caused_by, entries, relate};
+use crate::unread;
 
 pub(super) const DISAGREES: Rule = Rule::error("CF-METRIC-DISAGREES", "Protocol VIII.9.4")
     .checks(
@@ -93,4 +94,13 @@ pub(super) fn unknown_metrics(block: Block<'_>) -> Vec<Finding> {
     }
     let unknown = stated.members().filter(|m| Metric::from_id(m.0).is_none() && !m.1.is_null());
     unknown.map(|(name, claim)| OUTCOMES.open(claim, &format!("`{name}`"), KNOWN)).collect()
+}
+
+/// What a series states beyond its schema, other than metrics.
+pub(super) fn unread_terms(series: Value<'_>) -> impl Iterator<Item = Finding> {
+    let rows = entries(series, "series");
+    let xnpv = series.at("stated_metrics.xnpv").into_iter();
+    unread::members(series, &["day_count", "series", "stated_metrics"])
+        .chain(rows.flat_map(|row| unread::members(row, &["date", "amount", "kind"])))
+        .chain(xnpv.flat_map(|xnpv| unread::members(xnpv, &["rate", "value"])))
 }

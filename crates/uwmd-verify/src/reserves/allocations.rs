@@ -35,7 +35,8 @@ pub(super) fn draw_total(draw: &Endpoint<'_>) -> Option<Finding> {
         let drawn = draw.source?.amount;
         let figures = mismatch(drawn.number, draw.bound, CENTS)?;
         let (stated, bound) = (Figure(drawn.number), Figure(figures.recomputed()));
-        let finding = DRAW_TOTAL.finding(format!("{stated} was drawn, but {bound} of it is bound"));
+        let finding =
+            DRAW_TOTAL.finding(format!("{stated} was drawn, but its bindings add up to {bound}"));
         Some(
             finding
                 .at(draw.entry)

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use serde::{Serialize, Serializer};
 use uwmd_integrity::{Digest, envelope_digest};
 use uwmd_meta::cash::draw_plan_findings;
-use uwmd_parse::{Block, Document, Finding, Rule, Value, Verdict};
+use uwmd_parse::{Block, Document, Finding, Rule, Severity, Value, Verdict};
 
 use super::allocations::{Endpoint, OVERFLOW, draw_total, expenditure_total};
 use super::sources::{Address, Fault, Source, Sources, UNRESOLVED};
-use super::{Issue, Reason, State, entries};
+use super::{Issue, Reason, SECTION, State, entries};
+use crate::{Area, Check, count};
 
 pub(super) const STALE: Rule = Rule::error("RDB-02", "Protocol VIII.12")
     .checks("A draw plan's `source_digest` is the digest of the deal as it now stands.")
@@ -35,6 +36,37 @@ pub fn verify_draws<'a>(deal: &'a Document, plan: Option<Value<'a>>) -> DrawsVer
             fault.finding.clone().with_section("reserve_draw_bindings").with_field(field);
     }
     result
+}
+
+/// The check of one plan. Without a plan, a note of the draws that nothing accounts for.
+pub(crate) fn check(deal: &Document, plan: Option<Value<'_>>) -> Option<Check> {
+    const NAME: &str = "reserve draws";
+    let accounts = deal.current(SECTION).flat_map(|block| entries(block.content(), "accounts"));
+    let movements =
+        accounts.flat_map(|a| entries(a, "periods")).flat_map(|p| entries(p, "movements"));
+    let stated = movements.filter(|m| m.str_at("kind") == Some("internal_draw")).count();
+    let Some(plan) = plan else {
+        let fact = format!("nothing ties {} to expenditure", count(stated, "draw"));
+        let check = Check::skipped(Area::Standard, NAME, "no plan was given").with_facts([fact]);
+        return (stated > 0).then_some(check);
+    };
+    let result = verify_draws(deal, Some(plan));
+    let selected = entries(plan, "selected_draws").count();
+    let detail = match result.state {
+        State::Verified => format!("{selected} of {} tied to expenditure", count(stated, "draw")),
+        State::Stale(_) => "the plan is not for the deal as it stands".to_owned(),
+        State::Failed => "the plan's amounts do not add up".to_owned(),
+        _ => "the plan cannot be applied to the deal".to_owned(),
+    };
+    // A plan that cannot be applied leaves the draws open. It does not show that they are wrong.
+    let findings = result.findings().cloned().map(|finding| {
+        let is_open = [Reason::InvalidStructure, Reason::InvalidSource]
+            .map(State::Unverifiable)
+            .contains(&result.state)
+            || finding.code() == OVERFLOW.code();
+        if is_open { finding.with_severity(Severity::Warning) } else { finding }
+    });
+    Some(Check::new(Area::Standard, NAME, result.verdict()?, detail).with_findings(findings))
 }
 
 /// The result of [`verify_draws`]. It serializes as the protocol's

@@ -37,7 +37,9 @@ use uwmd_parse::{Code, Finding, Rule, Severity, Value, Verdict};
 
 pub(crate) use self::accounts::check;
 pub use self::accounts::{AccountsVerification, verify_accounts};
+pub(crate) use self::draws::check as check_draws;
 pub use self::draws::{DrawsVerification, verify_draws};
+use crate::cash_flows::claims::entries;
 
 const SECTION: &str = "reserve_accounts";
 
@@ -120,10 +122,6 @@ impl<'f, T> Issue<'f, T> {
             more,
         }
     }
-}
-
-fn entries<'a>(parent: Value<'a>, list: &str) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
-    parent.get(list).into_iter().flat_map(Value::items)
 }
 
 /// A number, and where it is written.

@@ -37,9 +37,9 @@ use serde::{Serialize, Serializer};
 use uwmd_calc::CalcErrorKind;
 use uwmd_calc::waterfall::{Allocation, allocate};
 use uwmd_meta::cash::{ladder_findings, referenced_series, stated_figure_findings};
-use uwmd_parse::{Block, Document, Figure, Finding, Rule, Value, Verdict, quantize};
+use uwmd_parse::{Block, Document, Finding, Rule, Value, Verdict};
 
-use crate::cash_flows::claims::{self, CENTS, Issue, Outcomes, Verification, caused_by};
+use crate::cash_flows::claims::{self, Issue, Outcomes, Verification, caused_by, entries, money};
 use crate::cash_flows::sound_series;
 use crate::protocol::{ProtocolError, SectionReport};
 use crate::{Area, Check, Options};
@@ -90,7 +90,8 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
     let all_series: HashMap<_, _> =
         deal.current("cash_flow_series").map(|series| (series.variant_key(), series)).collect();
     for waterfall in waterfalls.blocks() {
-        let result = verify_block(waterfall, |name| all_series.get(name).copied());
+        let mut result = verify_block(waterfall, |name| all_series.get(name).copied());
+        result.findings.extend(terms::unread(waterfall.content()));
         let name = claims::check_name("waterfall", waterfall);
         let check = if result.figures == 0 && result.findings.is_empty() {
             Check::skipped(Area::Standard, name, "it states no outcome and no schedule")
@@ -107,10 +108,6 @@ fn headline(allocation: &Allocation) -> String {
     let promote = money(allocation.promote());
     let clawback = allocation.clawback().map(|owed| format!("; clawback {}", money(owed)));
     format!("pays the LP {lp} and the GP {gp} (promote {promote}{})", clawback.unwrap_or_default())
-}
-
-fn money(amount: f64) -> Figure {
-    Figure(quantize(amount, CENTS))
 }
 
 /// A waterfall that has been run, and the figures of it that have been compared so far.
@@ -176,7 +173,7 @@ fn run<'a>(
 
 impl<'a> Run<'a> {
     fn tiers(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
-        self.waterfall.content().get("tiers").into_iter().flat_map(Value::items)
+        entries(self.waterfall.content(), "tiers")
     }
 }
 

@@ -3,8 +3,8 @@
 use uwmd_calc::cash_flow::Metric;
 use uwmd_calc::waterfall::{Account, Payment};
 
-use super::{OUTCOMES, Run, money, tier_name};
-use crate::cash_flows::claims::{CENTS, NoFigure, relate};
+use super::{OUTCOMES, Run, tier_name};
+use crate::cash_flows::claims::{CENTS, NoFigure, money, relate};
 
 /// Compares each number in `stated_outcomes`.
 pub(super) fn compare(run: &mut Run<'_>) {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use uwmd_parse::{Figure, Finding, Rule, Value};
+use uwmd_parse::{Figure, Finding, Rule, Value, quantize};
 
 use super::{Run, tier_name};
-use crate::cash_flows::claims::{CENTS, mismatch, relate};
+use crate::cash_flows::claims::{CENTS, entries, mismatch, money, relate};
 
 pub(super) const DISAGREES: Rule = Rule::error("WF-SCHEDULE-DISAGREES", "Protocol VIII.10")
     .checks(
@@ -22,10 +22,28 @@ const PARTIES: [(&str, &str); 2] = [("lp", "LP"), ("gp", "GP")];
 struct Cell<'a> {
     stated: [f64; 2],
     paid: [f64; 2],
-    /// The entry of `by_tier` that states it.
-    entry: Option<Value<'a>>,
+    /// The entry of `by_tier` that states each amount.
+    entries: [Option<Value<'a>>; 2],
     /// The index in the series of the distribution that pays it.
     row: Option<usize>,
+}
+
+impl<'a> Cell<'a> {
+    /// Adds an entry to what is stated. No tier takes cash back, so a negative amount stands alone
+    /// as the cell's fault, and cannot offset a repeat that is too large.
+    fn state(&mut self, entry: Value<'a>) {
+        let sides = self.stated.iter_mut().zip(&mut self.entries);
+        for ((total, place), (party, _)) in sides.zip(PARTIES) {
+            let is_negative = |amount| quantize(amount, CENTS) < 0.0;
+            match entry.number_at(party) {
+                Some(amount) if !is_negative(*total) => {
+                    *total = if is_negative(amount) { amount } else { *total + amount };
+                    *place = Some(entry);
+                }
+                _ => *place = place.or(Some(entry)),
+            }
+        }
+    }
 }
 
 /// Compares a schedule that has passed WF-16. A date has one entry, so what is paid on one day is
@@ -42,23 +60,21 @@ pub(super) fn compare(run: &mut Run<'_>) {
         for entry in entries.items() {
             let tier = entry.number_at("tier").map_or(usize::MAX, |tier| tier as usize);
             let cell = cells.entry((date.to_owned(), tier)).or_default();
-            add(&mut cell.stated, PARTIES.map(|party| entry.number_at(party.0).unwrap_or(0.0)));
-            cell.entry = Some(entry);
+            cell.state(entry);
         }
     }
     for payment in run.allocation.payments() {
         let cell = cells.entry((payment.date.to_string(), payment.tier)).or_default();
-        add(&mut cell.paid, [payment.amounts.lp, payment.amounts.gp]);
+        cell.paid = [cell.paid[0] + payment.amounts.lp, cell.paid[1] + payment.amounts.gp];
         cell.row.get_or_insert(payment.row);
     }
 
     let tiers: Vec<_> = run.tiers().collect();
-    let rows: Vec<_> =
-        run.series.content().get("series").into_iter().flat_map(Value::items).collect();
+    let rows: Vec<_> = entries(run.series.content(), "series").collect();
     for ((date, tier), cell) in &cells {
         let nearest = days.get(date.as_str()).copied().unwrap_or(schedule);
         for (side, &(id, who)) in PARTIES.iter().enumerate() {
-            let claim = cell.entry.and_then(|entry| entry.stated(id));
+            let claim = cell.entries[side].and_then(|entry| entry.stated(id));
             let wrong = mismatch(cell.stated[side], cell.paid[side], CENTS);
             run.figures += usize::from(claim.is_some() || wrong.is_some());
             let Some(mut figures) = wrong else { continue };
@@ -69,13 +85,13 @@ pub(super) fn compare(run: &mut Run<'_>) {
             }
             let name = tiers.get(*tier).map_or("not in the ladder".into(), |&tier| tier_name(tier));
             let shown = claim.map_or("leaves that out".into(), |_| {
-                format!("states {}", Figure(figures.stated()))
+                format!("states {}", money(figures.stated()))
             });
             let finding = DISAGREES.finding(format!(
                 "on {date} tier {tier} ({name}) pays the {who} {}, but the schedule {shown}",
-                Figure(figures.recomputed())
+                money(figures.recomputed())
             ));
-            let finding = place(finding, cell.entry, id, nearest).with_mismatch(figures);
+            let finding = place(finding, cell.entries[side], id, nearest).with_mismatch(figures);
             let distribution = cell.row.and_then(|row| rows.get(row));
             let inputs = [(tiers.get(*tier), "the tier"), (distribution, "the distribution")];
             run.findings.push(
@@ -85,10 +101,6 @@ pub(super) fn compare(run: &mut Run<'_>) {
             );
         }
     }
-}
-
-fn add(totals: &mut [f64; 2], amounts: [f64; 2]) {
-    *totals = [totals[0] + amounts[0], totals[1] + amounts[1]];
 }
 
 /// At the party's member of the cell, or at `nearest` where the cell should have been.

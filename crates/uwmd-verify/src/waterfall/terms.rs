@@ -2,16 +2,51 @@
 
 use uwmd_calc::waterfall::{Accrual, Floor, Hurdle, Parties, Waterfall};
 use uwmd_meta::cash::clawback_findings;
-use uwmd_parse::{Block, Value};
+use uwmd_parse::{Block, Finding, Value};
+
+use crate::cash_flows::claims::entries;
+use crate::unread::{self, UNREAD};
+
+const MEMBERS: &[&str] =
+    &["cash_flow_ref", "equity_split", "tiers", "clawback", "stated_outcomes", "stated_schedule"];
+const OBJECTS: [(&str, &[&str]); 2] =
+    [("cash_flow_ref", &["variant"]), ("equity_split", &["lp", "gp"])];
+const TIERS: [(&str, &[&str]); 4] = [
+    ("return_of_capital", &["type"]),
+    ("preferred_return", &["type", "rate", "accrual"]),
+    ("catch_up", &["type", "gp_share", "target_promote"]),
+    ("split", &["type", "lp_share", "gp_share", "until_lp_em", "until_lp_irr", "hurdle_mode"]),
+];
+
+/// What a waterfall states that [`read`] leaves out and WF-16 does not cover.
+pub(super) fn unread(waterfall: Value<'_>) -> Vec<Finding> {
+    let objects = OBJECTS.iter().filter_map(|&(name, known)| Some((waterfall.get(name)?, known)));
+    let tiers = entries(waterfall, "tiers").filter_map(|tier| {
+        TIERS.iter().find(|kind| tier.str_at("type") == Some(kind.0)).map(|kind| (tier, kind.1))
+    });
+    let closed = [(waterfall, MEMBERS)].into_iter().chain(objects).chain(tiers);
+    let unknown = closed.flat_map(|(object, known)| unread::members(object, known));
+    unknown.chain(out_of_reach(waterfall)).collect()
+}
+
+/// WF-01 lets a split without a hurdle stand above the last, though no cash gets past it.
+fn out_of_reach(waterfall: Value<'_>) -> Option<Finding> {
+    let mut tiers = entries(waterfall, "tiers").skip_while(is_capped);
+    let (residual, next) = tiers.next().zip(tiers.next())?;
+    let finding = UNREAD.finding("no cash reaches this tier, as the split before it has no hurdle");
+    let finding = finding.with_remedy("State that split's `until_lp_irr` or `until_lp_em`.");
+    Some(finding.at(next).with_related(residual.location(), "takes all that is left"))
+}
+
+fn is_capped(tier: &Value<'_>) -> bool {
+    tier.str_at("type") != Some("split") || hurdle(*tier).is_some()
+}
 
 /// The terms of a block that has passed WF-01, so that its tiers are in the ladder's order. An
 /// unsound clawback is left out: it changes no payment.
 pub(super) fn read(waterfall: Block<'_>) -> Option<Waterfall> {
     let content = waterfall.content();
     let split = |tier| shares(tier, "lp_share", "gp_share");
-    // WF-01 lets a split without a hurdle stand above the last; no cash gets past it.
-    let is_capped =
-        |tier: &Value<'_>| tier.str_at("type") != Some("split") || hurdle(*tier).is_some();
     let tiers = content.get("tiers")?.items();
     let residual = split(tiers.clone().find(|tier| !is_capped(tier))?)?;
     let mut terms = Waterfall::new(shares(content.get("equity_split")?, "lp", "gp")?, residual);

@@ -141,3 +141,36 @@ fn what_states_no_figure_is_not_called_verified() {
     assert_eq!(verdicts(&checks), [("waterfall", None)]);
     assert_eq!(checks[0].facts(), ["pays the LP 1,180 and the GP 320 (promote 100; clawback 50)"]);
 }
+
+#[test]
+fn a_term_that_the_arithmetic_leaves_out_is_never_verified() {
+    const CAPITAL: &str = r#""type": "return_of_capital""#;
+    let rest = r#"{ "type": "split", "lp_share": 0.75, "gp_share": 0.25 }"#;
+    let before =
+        |body: &str, member, added| body.replacen(member, &format!("{added}, {member}"), 1);
+    let waterfall = |member, added| ("distribution_waterfall", before(WATERFALL, member, added));
+    let series = |member, added| ("cash_flow_series", before(SERIES, member, added));
+    for ((section, body), field) in [
+        (waterfall(CAPITAL, r#""fee": 0.02"#), Some("tiers[0].fee")),
+        (waterfall(CAPITAL, r#""fee": "2%""#), Some("tiers[0].fee")),
+        (waterfall(CAPITAL, r#""until_lp_irr": 0.1"#), Some("tiers[0].until_lp_irr")),
+        (waterfall(r#""lp": 0.8"#, r#""co_gp": 0.3"#), Some("equity_split.co_gp")),
+        (waterfall(r#""variant""#, r#""scale": 2"#), Some("cash_flow_ref.scale")),
+        (waterfall(r#""tiers""#, r#""outcomes": { "promote_total": 1 }"#), Some("outcomes")),
+        (waterfall(rest, rest), Some("tiers[3]")),
+        (series(r#""series""#, r#""daycount": "actual/360""#), Some("daycount")),
+        (series(r#""amount""#, r#""currency": "JPY""#), Some("series[0].currency")),
+        (series(r#""rate""#, r#""as_of": "2020-01-01""#), Some("stated_metrics.xnpv.as_of")),
+        (series(r#""amount""#, r#""label": 40"#), Some("series[0].label")),
+        (series(r#""amount""#, r#""label": "Closing""#), None),
+        (waterfall(CAPITAL, r#""name": "Capital back", "fee": null"#), None),
+    ] {
+        let checks = checks(&with_variant(section, &body));
+        let other = checks.iter().find(|check| check.name().ends_with("(other)")).unwrap();
+        let found: Vec<_> =
+            other.findings().iter().map(|f| (f.code().as_str(), f.field())).collect();
+        assert_eq!(found, Vec::from_iter(field.map(|_| ("TERMS-02", field))), "{body}");
+        let verdict = field.map_or(Verdict::Verified, |_| Verdict::Unverifiable);
+        assert_eq!(other.verdict(), Some(verdict), "{body}");
+    }
+}

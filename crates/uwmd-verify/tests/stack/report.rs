@@ -148,3 +148,63 @@ fn terms_and_allocations_that_no_person_stated_are_not_verified() {
         assert_eq!(checks[0].findings()[0].field(), Some(field));
     }
 }
+
+#[test]
+fn an_override_names_the_source_of_the_terms_that_it_covers() {
+    for (own, path, source, field) in [
+        ("manual", "tranches[0].rate", "agent/sizer", Some("tranches[0].rate")),
+        ("manual", "tranches[0].id", "agent/sizer", None),
+        ("agent/sizer", "tranches[0].amount", "manual", Some("tranches[0].rate")),
+        ("agent/sizer", "tranches", "manual", None),
+    ] {
+        let body = format!(
+            r#"{{ "_meta": {{ "provenance": {{ "source": "{own}" }} }},
+                  "_overrides": [{{ "path": "{path}", "source": "{source}" }}], {LOAN} }}"#
+        );
+        let checks = checks(&deal("office", &[("capital_stack", &body)]), "capital terms");
+        assert_eq!(checks.first().and_then(|check| check.findings()[0].field()), field, "{body}");
+    }
+}
+
+#[test]
+fn a_term_that_sizing_leaves_out_is_never_verified() {
+    for (class, term, field) in [
+        ("bridge", r#""amort_months": 120"#, Some("tranches[0].amort_months")),
+        ("bridge", r#""amortization_months": -120"#, Some("tranches[0].amortization_months")),
+        ("bridge", r#""io_months": "36""#, Some("tranches[0].io_months")),
+        (
+            "preferred_equity",
+            r#""amortization_months": 60"#,
+            Some("tranches[0].amortization_months"),
+        ),
+        ("bridge", r#""lender": "Elm Bank", "term_months": 36, "io_months": null"#, None),
+    ] {
+        let stack = covered(2.25).replace(r#""bridge""#, &format!(r#""{class}", {term}"#));
+        let deal = deal("office", &[NOI, ("capital_stack", &format!("{{ {stack} }}"))]);
+        let [check] = &checks(&deal, "capital stack")[..] else { panic!("{term}") };
+        let verdict = field.map_or(Verdict::Verified, |_| Verdict::Unverifiable);
+        assert_eq!(check.verdict(), Some(verdict), "{term}");
+        assert_eq!(check.findings().first().and_then(Finding::field), field);
+    }
+}
+
+#[test]
+fn a_stack_is_sized_on_the_income_of_its_own_scenario() {
+    let stack = format!("{{ {} }}", covered(2.25));
+    let primary = |body: &str| body.replacen('{', r#"{ "_role": "primary","#, 1);
+    let blocks = [
+        ("noi_model variant=base", &*primary(NOI.1)),
+        ("noi_model variant=downside", r#"{ "net_operating_income": 600000 }"#),
+        ("capital_stack", &primary(&stack)),
+        ("capital_stack variant=downside", &stack),
+        ("capital_stack variant=refinanced", &stack),
+    ];
+    assert_eq!(
+        verdicts(&checks(&deal("office", &blocks), "capital stack")),
+        [
+            ("capital stack", Verdict::Verified),
+            ("capital stack (downside)", Verdict::Failed),
+            ("capital stack (refinanced)", Verdict::Unverifiable),
+        ]
+    );
+}
