@@ -46,6 +46,15 @@ impl Calculation {
         Self::read_as(declaration, "formula", CalcErrorKind::Type)
     }
 
+    /// Reads a deal's own calculation: its `formula_expression` (Format 4.19), or else as
+    /// [`read`](Self::read) does. `None` if it has no formula.
+    pub fn read_custom(entry: Value<'_>) -> Option<Result<Self, CalcError>> {
+        match entry.str_at("formula_expression") {
+            Some(text) => Some(Expression::parse(text).and_then(|it| Self::new(it, None, None))),
+            None => entry.get("formula").map(|_| Self::read(entry)),
+        }
+    }
+
     /// As [`read`](Self::read), with the formula under `name`, and a bad `round_to` refused as
     /// `places_fault`.
     pub(crate) fn read_as(

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uwmd_parse::{Document, Role, Value};
 
-use crate::expr::{Calculation, Context, Expression, Reference, Scalar};
+use crate::expr::{Calculation, Context, Reference, Scalar};
 use crate::metrics::Metric;
 use crate::{CalcError, CalcErrorKind};
 
@@ -68,23 +68,27 @@ impl<'a> Input<'a> {
         Self { name: name.clone(), origin: Origin::Field(path), field: found.ok().flatten(), value }
     }
 
-    /// An entry of `inputs` (Format 4.19): a live reference is read from the deal, and any other
-    /// has its own `value`.
-    fn declared(
-        context: &Context<'a>,
+    /// What an entry of a custom calculation's `inputs` gives for `name` (Format 4.19): a live
+    /// reference is read from the deal, and any other input has its own `value`.
+    ///
+    /// # Errors
+    /// `CALC-PARSE-001` if its `source_ref` is no path.
+    pub fn declared(
+        deal: &'a Document,
         name: &Reference,
         entry: Value<'a>,
     ) -> Result<Self, CalcError> {
         let own = entry.stated("value");
         let is_frozen =
             own.is_some() && entry.get("is_live_ref").and_then(Value::as_bool) == Some(false);
-        if entry.stated("source_ref").is_none() || is_frozen {
+        let Some(source) = entry.str_at("source_ref").filter(|_| !is_frozen) else {
             let name = name.clone();
             return Ok(Self { name, origin: Origin::Constant, field: own, value: read(own) });
-        }
-        let path = |source: Value<'_>| Reference::parse_field(source.as_str()?).ok();
-        let path = CalcErrorKind::Parse.require(entry, "source_ref", "a path", path)?;
-        Ok(Self::at(context, name, path, None))
+        };
+        let path = Reference::parse_field(source).map_err(|_| {
+            CalcErrorKind::Parse.error(format!("`{source}` is not a path")).at(entry.location())
+        })?;
+        Ok(Self::at(&Context::new(deal), name, path, None))
     }
 }
 
@@ -110,10 +114,7 @@ impl<'a> Output<'a> {
         earlier: &Earlier<'a>,
     ) -> Option<Self> {
         let id = entry.str_at("calc_id").or_else(|| entry.str_at("id"))?;
-        let calculation = match entry.str_at("formula_expression") {
-            Some(text) => Expression::parse(text).and_then(|it| Calculation::new(it, None, None)),
-            None => entry.get("formula").map(|_| Calculation::read(entry))?,
-        };
+        let calculation = Calculation::read_custom(entry)?;
         Some(Self::new(deal, id, entry.str_at("label"), Some(entry), calculation, earlier))
     }
 
@@ -148,7 +149,7 @@ impl<'a> Output<'a> {
         for name in expression.references() {
             let text = name.to_string();
             let input = if let Some(&entry) = declared.get(text.as_str()) {
-                let input = Input::declared(&context, name, entry)?;
+                let input = Input::declared(deal, name, entry)?;
                 let value = input.value.clone().unwrap_or(Scalar::Null);
                 lacks_input |= value == Scalar::Null;
                 context.set_override(name.clone(), value);

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use uwmd_calc::CalcError;
 use uwmd_calc::expr::{Calculation, Context, Expression, Reference, Scalar};
+use uwmd_calc::graph::{Input, Origin};
 use uwmd_parse::{Document, Finding, Location, Value};
 
-use super::{Comparison, DISAGREES, Tally, reference, title};
+use super::{Comparison, DISAGREES, Tally, title};
 use crate::metrics::why_no_value;
 use crate::modules::manifest::entries;
 
@@ -59,7 +61,7 @@ impl<'a> Sheet<'a> {
         let mut lacks = Vec::new();
         for path in calculation.expression().references() {
             if let Some(input) = variables.get(path.to_string().as_str()) {
-                let (value, place) = self.input(*input).unwrap_or_else(|lack| {
+                let (value, place) = self.input(path, *input).unwrap_or_else(|lack| {
                     lacks.push(lack);
                     (Scalar::Null, input.location())
                 });
@@ -106,34 +108,25 @@ impl<'a> Sheet<'a> {
         Ok((result, disagreement))
     }
 
-    /// A live reference is read from the deal; any other input has its own `value`.
-    fn input(&self, input: Value<'_>) -> Result<(Scalar, Location), String> {
-        let own = input.stated("value");
-        let is_frozen =
-            own.is_some() && input.get("is_live_ref").and_then(Value::as_bool) == Some(false);
-        let Some(source) = input.str_at("source_ref").filter(|_| !is_frozen) else {
-            let name = input.str_at("variable").unwrap_or_default();
-            let scalar = own.and_then(|own| Some((Scalar::from_value(own)?, own.location())));
-            return scalar.ok_or_else(|| format!("the input `{name}` has no single value"));
-        };
-        let path = reference(source).as_ref().map(Reference::to_string);
-        let expression = path.and_then(|path| Expression::parse(&path).ok());
-        let expression = expression.ok_or_else(|| format!("`{source}` is not a path"))?;
-        let context = Context::new(self.deal);
-        let bound = expression.bind(&context);
-        match (bound.evaluate(), bound.inputs().first().and_then(|found| found.value())) {
-            (Ok(scalar), Some(value)) if scalar != Scalar::Null => Ok((scalar, value.location())),
-            _ => Err(why_no_value(&bound)),
+    /// The value of a declared input and its place; or why it has none.
+    fn input(&self, name: &Reference, entry: Value<'a>) -> Result<(Scalar, Location), String> {
+        let cause = |error: CalcError| error.message().to_owned();
+        let input = Input::declared(self.deal, name, entry).map_err(cause)?;
+        match (input.value(), input.field(), input.origin()) {
+            (Some(scalar), Some(field), _) if *scalar != Scalar::Null => {
+                Ok((scalar.clone(), field.location()))
+            }
+            (.., Origin::Field(path)) => {
+                let path = Expression::parse(&path.to_string()).map_err(cause)?;
+                Err(why_no_value(&path.bind(&Context::new(self.deal))))
+            }
+            _ => Err(format!("the input `{name}` has no single value")),
         }
     }
 }
 
 fn read(entry: Value<'_>) -> Result<Calculation, String> {
-    let calculation = match entry.str_at("formula_expression") {
-        Some(formula) => Expression::parse(formula).and_then(|it| Calculation::new(it, None, None)),
-        None if entry.get("formula").is_some() => Calculation::read(entry),
-        None => return Err("it has no `formula_expression`".to_owned()),
-    };
+    let calculation = Calculation::read_custom(entry).ok_or("it has no `formula_expression`")?;
     calculation.map_err(|error| format!("its formula cannot be read: {}", error.message()))
 }
 

@@ -85,17 +85,6 @@ fn title(entry: Value<'_>) -> String {
     )
 }
 
-/// A field path as Format 3.4 writes it, with `[2]` for an item, or as an expression does.
-fn reference(path: &str) -> Option<Reference> {
-    let steps = path.split('[').map(|step| match step.split_once(']') {
-        Some((index, rest)) if index.bytes().all(|byte| byte.is_ascii_digit()) => {
-            format!("'{index}']{rest}")
-        }
-        _ => step.to_owned(),
-    });
-    Reference::parse(&steps.collect::<Vec<_>>().join("[")).ok()
-}
-
 /// A stated number beside the expression that should give it.
 struct Comparison<'a> {
     subject: &'a str,

@@ -11,7 +11,7 @@ use uwmd_calc::expr::{Context, Expression, Reference, Scalar};
 use uwmd_calc::metrics;
 use uwmd_parse::{Document, Finding, Location, Value};
 
-use super::{Comparison, DISAGREES, Tally, reference, title};
+use super::{Comparison, DISAGREES, Tally, title};
 use crate::metrics::why_no_value;
 use crate::modules::manifest::entries;
 
@@ -65,7 +65,7 @@ struct Change<'a> {
 
 impl<'a> Change<'a> {
     fn new(name: &str, figure: Option<f64>, at: Value<'a>) -> Self {
-        let path = reference(name).filter(|_| name.contains('.'));
+        let path = Reference::parse_field(name).ok().filter(|_| name.contains('.'));
         Self { path, name: name.to_owned(), figure, at }
     }
 
