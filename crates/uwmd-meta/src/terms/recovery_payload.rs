@@ -6,6 +6,7 @@ use super::recoveries::{ACCUMULATION, requires_accumulation};
 use super::stated::{ABOVE_0_UP_TO_1, WHOLE, items};
 use super::tenants;
 use crate::admit::{Admit, Expect};
+use crate::blocks::by_variant;
 
 pub(super) const RULES: &[Rule] = &[REC_11];
 
@@ -48,8 +49,7 @@ const TRUE_UP: &Members = &[
 /// REC-11's part of the payload pass, in the order that Protocol III.6a fixes.
 pub(crate) fn admit_recoveries(deal: &Document, findings: &mut Vec<Finding>) {
     let mut admit = Admit::new(REC_11, findings);
-    let mut rolls: Vec<_> = deal.current("rent_roll").collect();
-    rolls.sort_by_cached_key(|roll| roll.variant_key());
+    let rolls = by_variant(deal, "rent_roll");
     for tenant in rolls.into_iter().flat_map(|roll| tenants(roll.content())) {
         if let Some(terms) = tenant.get("recovery_terms") {
             leaves(terms, TERMS, &mut admit);
