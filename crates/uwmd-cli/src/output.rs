@@ -31,6 +31,12 @@ pub(crate) fn text(text: &str) -> Result<(), Failure> {
     settle(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
 }
 
+/// Prints a file's text byte for byte, for a pipe.
+pub(crate) fn exact(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    settle(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
 /// Prints an error on standard error.
 pub(crate) fn complain(reason: &str) {
     // With standard error gone there is nobody left to tell.

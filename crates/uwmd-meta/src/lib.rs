@@ -51,6 +51,7 @@ pub use flags::{Band, DealFlag, Limit};
 pub use frontmatter::is_custom_class;
 pub use instant::Instant;
 pub use readiness::{Readiness, Stage};
+pub use source::{is_resolution, is_source};
 use uwmd_parse::{Document, Finding, Rule};
 
 /// What the rules made of a deal.

@@ -71,6 +71,16 @@ impl Writer {
     }
 }
 
+/// Whether `text` names a writer: `manual`, or a registered namespace and an id (Format 2.6).
+pub fn is_source(text: &str) -> bool {
+    Writer::of(text).is_some()
+}
+
+/// Whether `text` is one of the twelve resolution tags (Format 2.6).
+pub fn is_resolution(text: &str) -> bool {
+    RESOLUTIONS.contains(&text)
+}
+
 /// What may hold a `source` and a `resolution`: the block's provenance, then each override.
 pub(crate) fn attributions(block: Block<'_>) -> impl Iterator<Item = Value<'_>> {
     let overrides = block.content().get("_overrides").into_iter().flat_map(Value::items);

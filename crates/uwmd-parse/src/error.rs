@@ -11,7 +11,7 @@ const YAML: Rule = Rule::error(uwmd_yaml::Refusal::CODE, "Format Appendix D")
 const VERSION: Rule = Rule::error("UNSUPPORTED_FORMAT_VERSION", "Protocol XII.3")
     .checks("The frontmatter declares `uw_version: \"3.0\"`.")
     .why("The version names the rules that the deal is checked under; no others may stand in.")
-    .mend("Ask the sender for a Format 3.0 file.");
+    .mend("Carry a Format 1 or 2 file over with `uwmd migrate`, or ask the sender for 3.0.");
 const BLOCK: Rule = Rule::error("SOURCE_BLOCK_MALFORMED", "Protocol XI.2")
     .checks("Each block, superseded or not, is one JSON object with no repeated member name.")
     .why("A reader that guessed at a broken block could take other figures than the author's.")

@@ -117,6 +117,9 @@ pub(crate) fn require_version(frontmatter: Value<'_>) -> Result<(), ParseError> 
             (format!("`uw_version` is the number {version}, not text"), Some(DECLARE))
         }
         Some(version) => (format!("`uw_version` is {version}"), None),
+        None if frontmatter.get("uw_lite_version").is_some() => {
+            ("the summary declares no `uw_version`".to_owned(), None)
+        }
         None => ("the frontmatter declares no `uw_version`".to_owned(), Some(DECLARE)),
     };
     let message = format!("{cause}; {}", supported());
