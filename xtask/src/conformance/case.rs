@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::old::Run;
 use super::project::Projection;
 use crate::error::{self, Error, Result};
 
@@ -29,6 +30,9 @@ pub(crate) struct Case {
     /// Why its `expect` cannot be used. Such a case fails, and the others still run.
     #[serde(skip)]
     pub(crate) defect: Option<String>,
+    /// For a scenario of Format 1.1, how its inputs are made.
+    #[serde(skip)]
+    pub(crate) old: Option<Run>,
     #[serde(skip)]
     root: PathBuf,
 }
@@ -74,6 +78,13 @@ impl Case {
         Ok(Self { defect, root: root.into(), ..case })
     }
 
+    /// A case whose folder below `scratch` is filled by `run`.
+    pub(crate) fn migrated(json: Value, scratch: &Path, suite: &str, run: Run) -> Result<Self> {
+        let case =
+            Self::deserialize(json).map_err(|cause| Error::Json { path: suite.into(), cause })?;
+        Ok(Self { suite: suite.to_owned(), old: Some(run), root: scratch.into(), ..case })
+    }
+
     pub(crate) fn is_ours(&self) -> bool {
         self.scenario.is_some()
     }
@@ -92,7 +103,8 @@ impl Case {
 
     /// `None` for a case restated from a scenario that says nothing of the exit code.
     pub(crate) fn exit_code(&self) -> Option<i32> {
-        self.expect.exit_code.or((!self.id.starts_with("local__")).then_some(0))
+        let is_restated = self.id.starts_with("local__") || self.old.is_some();
+        self.expect.exit_code.or((!is_restated).then_some(0))
     }
 
     /// The suite of a public case is the folder that holds its inputs.

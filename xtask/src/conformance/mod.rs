@@ -4,6 +4,7 @@ mod case;
 mod compare;
 mod judge;
 mod mask;
+mod old;
 mod project;
 mod report;
 mod select;
@@ -28,6 +29,7 @@ use crate::implementation::{Implementation, Response};
 use crate::rules;
 
 const DEFAULT_CORPUS: &str = "../shared/corpus-3.0";
+const OLD_CORPUS: &str = "../shared/corpus-1.1";
 const KNOWN_DIFFERENCES: &str = "conformance/known-differences.json";
 
 #[derive(Args)]
@@ -37,6 +39,9 @@ pub(crate) struct Options {
     /// A copy of the standard's repository or corpus [default: ../shared/corpus-3.0, if present]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// The corpus of Format 1.1, to run through migration [default: ../shared/corpus-1.1, if present]
+    #[arg(long, value_name = "DIR")]
+    old_corpus: Option<PathBuf>,
     /// Run the cases on this command, not on this workspace's uwmd
     #[arg(long = "impl", value_name = "COMMAND")]
     implementation: Option<String>,
@@ -64,7 +69,9 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<bool> {
     let root = crate::workspace();
     let mut notes = Vec::new();
-    let cases = options.selection.apply(load(&root, options.corpus.as_deref(), &mut notes)?)?;
+    let scratch = tempfile::tempdir()
+        .map_err(|cause| Error::io("make a folder in", &std::env::temp_dir(), cause))?;
+    let cases = options.selection.apply(load(&root, options, scratch.path(), &mut notes)?)?;
     let implementation = match &options.implementation {
         Some(command) => Implementation::from_command(command)?,
         None => Implementation::build()?,
@@ -103,13 +110,20 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
     Ok(report.holds(options.no_skip))
 }
 
-fn load(root: &Path, corpus: Option<&Path>, notes: &mut Vec<String>) -> Result<Vec<Case>> {
+fn load(root: &Path, options: &Options, scratch: &Path, notes: &mut Vec<String>) -> Result<Vec<Case>> {
     let mut cases = case::ours(root)?;
     let default = root.join(DEFAULT_CORPUS);
-    match corpus.or(default.is_dir().then_some(&default)) {
+    match options.corpus.as_deref().or(default.is_dir().then_some(&default)) {
         Some(corpus) => cases.extend(case::public(corpus)?),
         None => notes.push(format!(
             "The public suites were skipped: there is no {DEFAULT_CORPUS}; --corpus names another."
+        )),
+    }
+    let default = root.join(OLD_CORPUS);
+    match options.old_corpus.as_deref().or(default.is_dir().then_some(&default)) {
+        Some(corpus) => cases.extend(old::cases(corpus, scratch)?),
+        None => notes.push(format!(
+            "The Format 1.1 suites were skipped: there is no {OLD_CORPUS}; --old-corpus names another."
         )),
     }
     Ok(cases)
@@ -135,7 +149,13 @@ impl<'a> Runner<'a> {
         }
         match self.respond(case) {
             Ok(response) => (self.outcome(case, &response), Some(response)),
-            Err(failure) => (Outcome::Failed(failure), None),
+            // A refusal to migrate is an answer too.
+            Err(failure) => match self.differences.get(&case.id) {
+                Some(difference) if failure.fault == Fault::WrongAnswer => {
+                    (Outcome::KnownDifference(difference.clone()), None)
+                }
+                _ => (Outcome::Failed(failure), None),
+            },
         }
     }
 
@@ -146,11 +166,12 @@ impl<'a> Runner<'a> {
                 format!("its `expect` is malformed: {defect}"),
             ));
         }
-        let folder = case.folder();
+        let args = case.old.as_ref().map(|run| run.set_out(case, self.implementation)).transpose()?;
+        let (folder, args) = (case.folder(), args.as_ref().unwrap_or(&case.args));
         if !folder.is_dir() {
             return Err(Failure::new(Fault::BrokenCase, "its `fixture_dir` is not a folder"));
         }
-        self.implementation.run(&folder, &case.command, &case.args)?.ok_or_else(|| {
+        self.implementation.run(&folder, &case.command, args)?.ok_or_else(|| {
             Failure::new(Fault::TimedOut, format!("no answer in {} s", self.options.timeout))
         })
     }

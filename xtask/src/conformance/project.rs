@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::old::outline;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Projection {
@@ -13,6 +15,8 @@ pub(crate) enum Projection {
     SectionVerification,
     ReceiptVerification,
     PropertyCashFlowAssembly,
+    ReceiptResults,
+    DealOutline,
 }
 
 impl Projection {
@@ -27,7 +31,8 @@ impl Projection {
             }),
             Self::IssueCodeSeveritySet => json!({ "refused_code": refused_code }),
             Self::IssueCodes => {
-                json!({ "codes": column(&output["issues"], "code"), "refused_code": refused_code })
+                let issues = output.get("issues").unwrap_or(&output["findings"]);
+                json!({ "codes": column(issues, "code"), "refused_code": refused_code })
             }
             Self::SectionVerification => {
                 let verification = &output["verification"];
@@ -48,6 +53,11 @@ impl Projection {
                 })
             }
             Self::PropertyCashFlowAssembly => assembly(output),
+            Self::ReceiptResults => rows(&output["computation"]["results"])
+                .iter()
+                .filter_map(|row| Some((row["calc_id"].as_str()?, row["value"].clone())))
+                .collect(),
+            Self::DealOutline => output["content"].as_str().map_or(output.clone(), outline::of),
         }
     }
 }

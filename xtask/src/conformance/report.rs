@@ -94,7 +94,11 @@ impl<'a> Report<'a> {
     }
 
     pub(crate) fn add(&mut self, case: &'a Case, outcome: Outcome) {
-        let origin = if case.is_ours() { "ours" } else { "public" };
+        let origin = match case.old {
+            _ if case.is_ours() => "ours",
+            Some(_) => "public-1.1",
+            None => "public",
+        };
         self.total.add(&outcome);
         self.suites.entry(origin).or_default().entry(&case.suite).or_default().add(&outcome);
         self.targets.entry(&case.target).or_default().add(&outcome);
@@ -164,7 +168,12 @@ impl Display for Report<'_> {
             write!(f, "{coverage}")?;
         }
         for (&origin, suites) in &self.suites {
-            write_table(f, if origin == "ours" { "Our suites" } else { "Public suites" }, suites)?;
+            let title = match origin {
+                "ours" => "Our suites",
+                "public" => "Public suites",
+                _ => "Format 1.1 suites, migrated",
+            };
+            write_table(f, title, suites)?;
         }
         write_table(f, "By target", &self.targets)?;
         writeln!(f)?;

@@ -137,8 +137,11 @@ impl Claims {
 
     /// Why the case does not apply. Declaring nothing claims everything (Protocol II.6a.5).
     pub(crate) fn excuse(&self, case: &Case) -> Option<String> {
+        if let Some(why) = case.old.as_ref().and_then(|run| run.excuse) {
+            return Some(why.to_owned());
+        }
         let is_another = self.id.as_ref().is_some_and(|id| id != OUR_ID);
-        if is_another && case.is_ours() && !keeps_to_the_protocol(case) {
+        if is_another && (case.old.is_some() || (case.is_ours() && !keeps_to_the_protocol(case))) {
             return Some("needs a command or flag that only uwmd has".to_owned());
         }
         if self.capabilities.is_empty() {

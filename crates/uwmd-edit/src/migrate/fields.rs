@@ -40,42 +40,41 @@ const MOVES: [Move; 7] = [
     moved("noi_model", "expenses.real_estate_taxes", SALE, Home::Path("reassessment.trigger")),
 ];
 
-/// Figures that move to another section: from where, to where, and whether the old one must go
-/// even when the new home has it already. Where it may stay, it is left as it is.
-const CROSSINGS: [(&str, &str, bool); 7] = [
-    ("sources_uses.uses.rate_cap_cost", "debt_structure.rate_hedge.premium", true),
-    ("hotel_metrics.adr", "rent_roll.adr", true),
-    ("hotel_metrics.occupancy", "rent_roll.occupancy", true),
-    ("hotel_metrics.available_room_nights", "rent_roll.available_room_nights", true),
-    ("hotel_metrics.key_count", "property.keys", true),
-    ("property.key_count", "property.keys", false),
-    ("rent_roll.keys", "property.keys", false),
+/// Figures that move to another section: from where, and to where.
+const CROSSINGS: [(&str, &str); 7] = [
+    ("sources_uses.uses.rate_cap_cost", "debt_structure.rate_hedge.premium"),
+    ("hotel_metrics.adr", "rent_roll.adr"),
+    ("hotel_metrics.occupancy", "rent_roll.occupancy"),
+    ("hotel_metrics.available_room_nights", "rent_roll.available_room_nights"),
+    ("hotel_metrics.key_count", "property.keys"),
+    ("property.key_count", "property.keys"),
+    ("rent_roll.keys", "property.keys"),
 ];
 
 /// What became of the current blocks' figures, by full path.
 #[derive(Default)]
-pub(super) struct Moved {
+struct Moved {
     /// The old path and the new.
     paths: HashMap<String, String>,
-    /// What a person must settle: the block's ordinal, and why.
-    pub(super) left: Vec<(usize, String)>,
+    left: Vec<(usize, String)>,
 }
 
-pub(super) fn rehome(drafts: &mut [Draft<'_>]) -> Moved {
+/// Moves what can be moved, and gives the rest: each block's ordinal, and what is left there.
+pub(super) fn rehome(drafts: &mut [Draft<'_>]) -> Vec<(usize, String)> {
     let mut moved = Moved::default();
     for draft in drafts.iter_mut() {
         within(draft, &mut moved);
         words(draft);
     }
-    for (from, to, must_go) in CROSSINGS {
-        across(drafts, from, to, must_go, &mut moved);
+    for (from, to) in CROSSINGS {
+        across(drafts, from, to, &mut moved);
     }
     for draft in drafts.iter_mut().filter(|draft| !draft.is_superseded()) {
         if matches!(draft.old.section(), "custom_calculations" | "custom_scenarios") {
             moved.follow(&mut draft.body, draft.old.ordinal(), &mut draft.changes);
         }
     }
-    moved
+    moved.left
 }
 
 fn within(draft: &mut Draft<'_>, moved: &mut Moved) {
@@ -210,7 +209,7 @@ fn split(path: &str) -> (&str, &str, &str) {
 
 /// Moves a figure only between sections that have one current block each: otherwise nothing says
 /// which variant it belongs to.
-fn across(drafts: &mut [Draft<'_>], from: &str, to: &str, must_go: bool, moved: &mut Moved) {
+fn across(drafts: &mut [Draft<'_>], from: &str, to: &str, moved: &mut Moved) {
     let current = |section: &str| -> Vec<usize> {
         let blocks = drafts.iter().filter(|d| d.old.section() == section && !d.is_superseded());
         blocks.map(|draft| draft.old.ordinal()).collect()
@@ -225,14 +224,14 @@ fn across(drafts: &mut [Draft<'_>], from: &str, to: &str, must_go: bool, moved: 
             Some((target, put(drafts[target].body.object(parent)?, name, figure)?))
         });
         match placed {
-            Some((_, false)) if !must_go => {}
             Some((target, is_new)) => {
                 if is_new {
                     // The block's author did not state this figure.
                     drafts[target].record(&format!("{to} was stated as {from}"));
                 }
                 drafts[source].body.object(old_parent).and_then(|at| at.take(old_name));
-                drafts[source].changed(format!("`{from}` is now `{to}`"));
+                let verb = if is_new { "is now" } else { "is left out, as it only repeats" };
+                drafts[source].changed(format!("`{from}` {verb} `{to}`"));
                 moved.paths.insert(from.to_owned(), to.to_owned());
             }
             None => moved.left.push((

@@ -113,7 +113,7 @@ impl Migration {
                 None => {}
             }
         }
-        let left = fields::rehome(&mut drafts).left;
+        let left = fields::rehome(&mut drafts);
         for Draft { old, body, changes: made } in drafts {
             splices.push((old.content().span().range(), body.to_string()));
             changes.extend(made.into_iter().map(|message| Note::on(old, message)));

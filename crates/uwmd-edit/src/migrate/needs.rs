@@ -9,7 +9,7 @@ const LTV_BASES: &[&str] = &["purchase-price", "underwritten-value", "total-proj
 
 /// The starts of the codes that the old formats lacked, or did not treat as errors. Any other
 /// finding is about the deal and not about its format, and is left to verification.
-const NEWER_RULES: [&str; 6] = ["META-", "SRC-", "INVALID-", "CLS-04", "CS-04", "HDG-03"];
+const NEWER_RULES: [&str; 8] = ["META-", "SRC-", "INVALID-", "BED-03", "BED-04", "CLS-04", "CS-04", "HDG-03"];
 
 pub(super) fn of(deal: &Document) -> Vec<Need> {
     let blocks: Vec<_> = deal.blocks().collect();
