@@ -110,7 +110,12 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
     Ok(report.holds(options.no_skip))
 }
 
-fn load(root: &Path, options: &Options, scratch: &Path, notes: &mut Vec<String>) -> Result<Vec<Case>> {
+fn load(
+    root: &Path,
+    options: &Options,
+    scratch: &Path,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Case>> {
     let mut cases = case::ours(root)?;
     let default = root.join(DEFAULT_CORPUS);
     match options.corpus.as_deref().or(default.is_dir().then_some(&default)) {
@@ -166,7 +171,8 @@ impl<'a> Runner<'a> {
                 format!("its `expect` is malformed: {defect}"),
             ));
         }
-        let args = case.old.as_ref().map(|run| run.set_out(case, self.implementation)).transpose()?;
+        let args =
+            case.old.as_ref().map(|run| run.set_out(case, self.implementation)).transpose()?;
         let (folder, args) = (case.folder(), args.as_ref().unwrap_or(&case.args));
         if !folder.is_dir() {
             return Err(Failure::new(Fault::BrokenCase, "its `fixture_dir` is not a folder"));

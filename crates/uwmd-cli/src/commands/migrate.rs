@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use uwmd_edit::migrate::{MigrateError, Migrated, Migration, Need, Note};
 use uwmd_parse::Finding;
 
-use crate::disk::{self, Readers};
 use super::signing::{decline, say};
+use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
 use crate::{files, output};
@@ -172,7 +172,9 @@ impl Migrate {
         // What is piped is the new deal or nothing.
         if !self.write && self.output.is_none() && !io::stdout().is_terminal() {
             let listed = findings.iter().map(Finding::to_string);
-            listed.chain(notes.iter().map(Note::to_string)).for_each(|line| output::complain(&line));
+            listed
+                .chain(notes.iter().map(Note::to_string))
+                .for_each(|line| output::complain(&line));
             return Err(Failure::Declined(reason));
         }
         say(notes.iter().map(Note::to_string))?;
@@ -208,8 +210,10 @@ fn set_line(file: &Path, need: &Need) -> Option<String> {
     let (file, path) = (quoted(&file.to_string_lossy()), quoted(need.path()?));
     let variant = need.variant().map(|variant| format!(" --variant {}", quoted(variant)));
     // The standard policies let only a system change what a system or an institution wrote.
-    let is_guarded = |source: &str| source.starts_with("system/") || source.starts_with("institution/");
-    let source = if need.source().is_some_and(is_guarded) { " --source system/migrate" } else { "" };
+    let is_guarded =
+        |source: &str| source.starts_with("system/") || source.starts_with("institution/");
+    let source =
+        if need.source().is_some_and(is_guarded) { " --source system/migrate" } else { "" };
     Some(format!("uwmd set {file} {path} VALUE{}{source}", variant.unwrap_or_default()))
 }
 

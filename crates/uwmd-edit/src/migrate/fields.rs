@@ -256,9 +256,12 @@ impl Moved {
                 continue;
             }
             let in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '[' | ']');
-            for (old, new) in text.split(|c| !in_path(c)).filter_map(|w| self.paths.get_key_value(w)) {
+            for (old, new) in
+                text.split(|c| !in_path(c)).filter_map(|w| self.paths.get_key_value(w))
+            {
                 let name = entry.name();
-                self.left.push((ordinal, format!("`{name}` mentions `{old}`, which is now `{new}`")));
+                self.left
+                    .push((ordinal, format!("`{name}` mentions `{old}`, which is now `{new}`")));
             }
         }
     }

@@ -28,7 +28,11 @@ pub(super) fn relabel(text: &str, refusal: ParseError) -> Result<Relabelled, Mig
     let (span, new) = (place.span().range(), format!("\"{FORMAT_VERSION}\""));
     let stated = place.text().trim_matches(['"', '\'']);
     let (splice, version, message) = if OLD_VERSIONS.contains(&stated) {
-        ((span, new), Some(stated.to_owned()), format!("`uw_version` {stated} is now {FORMAT_VERSION}"))
+        (
+            (span, new),
+            Some(stated.to_owned()),
+            format!("`uw_version` {stated} is now {FORMAT_VERSION}"),
+        )
     } else if place.line() == 1 && needs_no_version(text) {
         let line_end = if text[span.end..].starts_with('\r') { "\r\n" } else { "\n" };
         let line = format!("{line_end}uw_version: {new}");

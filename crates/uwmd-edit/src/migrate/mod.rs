@@ -79,9 +79,9 @@ impl Migration {
             Some(old) => self.deal(&old, version.is_some_and(|v| v.starts_with('2')), changes),
             None => {
                 // A summary's own faults are not the format's: verification will show them.
-                let words = Summary::parse(&text).ok().map(|summary| {
-                    front::reword(&text, summary.frontmatter(), &mut changes)
-                });
+                let words = Summary::parse(&text)
+                    .ok()
+                    .map(|summary| front::reword(&text, summary.frontmatter(), &mut changes));
                 Ok(lite(splice::apply(&text, words.unwrap_or_default()), changes))
             }
         }

@@ -9,7 +9,8 @@ const LTV_BASES: &[&str] = &["purchase-price", "underwritten-value", "total-proj
 
 /// The starts of the codes that the old formats lacked, or did not treat as errors. Any other
 /// finding is about the deal and not about its format, and is left to verification.
-const NEWER_RULES: [&str; 8] = ["META-", "SRC-", "INVALID-", "BED-03", "BED-04", "CLS-04", "CS-04", "HDG-03"];
+const NEWER_RULES: [&str; 8] =
+    ["META-", "SRC-", "INVALID-", "BED-03", "BED-04", "CLS-04", "CS-04", "HDG-03"];
 
 pub(super) fn of(deal: &Document) -> Vec<Need> {
     let blocks: Vec<_> = deal.blocks().collect();
@@ -21,7 +22,9 @@ pub(super) fn of(deal: &Document) -> Vec<Need> {
     };
     let findings = assess(deal, &Criteria::new()).findings;
     let from_rules = findings.iter().filter(is_newer).map(|finding| unmet(finding, &blocks));
-    from_rules.chain(deal.current("debt_structure").filter_map(|loan| ltv_basis(deal, loan))).collect()
+    from_rules
+        .chain(deal.current("debt_structure").filter_map(|loan| ltv_basis(deal, loan)))
+        .collect()
 }
 
 fn unmet(finding: &Finding, blocks: &[Block<'_>]) -> Need {
@@ -36,7 +39,8 @@ fn unmet(finding: &Finding, blocks: &[Block<'_>]) -> Need {
     });
     let note = Note {
         line: finding.location().map_or(1, |place| place.line()),
-        place: block.map_or_else(|| "frontmatter".to_owned(), |&block| uwmd_integrity::label(block)),
+        place: block
+            .map_or_else(|| "frontmatter".to_owned(), |&block| uwmd_integrity::label(block)),
         message: format!("{} ({})", finding.message(), finding.code()),
     };
     Need::new(note, path, block.copied())
@@ -55,7 +59,11 @@ fn ltv_basis(deal: &Document, loan: Block<'_>) -> Option<Need> {
     let terms = loan.content();
     let stated = ["ltv", "sizing_metrics.ltv"].iter().find_map(|path| terms.stated(path));
     stated.or_else(|| deal.frontmatter().stated("quick_metrics.ltv"))?;
-    let message = format!("the LTV cannot be checked until its basis is named: {}", LTV_BASES.join(", "));
+    let message =
+        format!("the LTV cannot be checked until its basis is named: {}", LTV_BASES.join(", "));
     let path = Some("debt_structure.ltv_basis".to_owned());
-    terms.stated("ltv_basis").is_none().then(|| Need::new(Note::on(loan, message), path, Some(loan)))
+    terms
+        .stated("ltv_basis")
+        .is_none()
+        .then(|| Need::new(Note::on(loan, message), path, Some(loan)))
 }

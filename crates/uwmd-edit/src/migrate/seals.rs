@@ -113,7 +113,9 @@ pub(super) fn gaps(new: &Document, old: &[Block<'_>]) -> Vec<Finding> {
 /// Who signed the block, if anybody did.
 pub(super) fn signature(block: Block<'_>) -> Option<String> {
     let signature = seal(block, "signature")?;
-    let key = signature.str_at("kid").map_or_else(|| "no named key".to_owned(), |kid| format!("key '{kid}'"));
+    let key = signature
+        .str_at("kid")
+        .map_or_else(|| "no named key".to_owned(), |kid| format!("key '{kid}'"));
     let time = signature.str_at("signed_at").map(|time| format!(" at {time}"));
     Some(format!("by {key}{}", time.unwrap_or_default()))
 }
@@ -131,7 +133,8 @@ pub(super) fn strip(draft: &mut Draft<'_>, signer: &str) -> Option<()> {
 /// that had none gets none.
 pub(super) fn restamp(new: &Document, old: &[Block<'_>], changes: &mut Vec<Note>) -> String {
     let mut splices = Vec::<Splice>::new();
-    let spelt = |value: Value<'_>, hash: Digest| (value.span().range(), format!("\"{}\"", hash.to_hex()));
+    let spelt =
+        |value: Value<'_>, hash: Digest| (value.span().range(), format!("\"{}\"", hash.to_hex()));
     for chain in chains(new) {
         let mut parent = None;
         for &block in chain.blocks() {

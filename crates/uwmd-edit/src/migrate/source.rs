@@ -30,9 +30,11 @@ fn read(tag: &str) -> Reading<'_> {
         source: Some(source).filter(|source| is_source(source)),
         resolution: None,
     };
-    let person = |how, is_whole| Reading { resolution: Some(how), is_whole, ..writer("manual".into()) };
+    let person =
+        |how, is_whole| Reading { resolution: Some(how), is_whole, ..writer("manual".into()) };
     let method = |how, is_whole| Reading { source: None, resolution: Some(how), is_whole };
-    let is_layer = tag.strip_prefix('L').is_some_and(|n| n.starts_with(|c: char| c.is_ascii_digit()));
+    let is_layer =
+        tag.strip_prefix('L').is_some_and(|n| n.starts_with(|c: char| c.is_ascii_digit()));
     match tag.split_once(':').unwrap_or((tag, "")) {
         _ if is_source(tag) => writer(tag.to_owned()),
         ("user", "") => writer("manual".to_owned()),
@@ -92,7 +94,8 @@ fn attribution(owner: &mut Branch, at: &str, changes: &mut Vec<String>, records:
     let Some(tag) = owner.text("source").filter(|tag| !is_source(tag)) else { return };
     let Reading { source, resolution, is_whole } = read(&tag);
     let stated = owner.stated("resolution").map(Node::as_text);
-    let is_overruled = resolution.zip(stated.as_ref()).is_some_and(|(a, b)| b.as_deref() != Some(a));
+    let is_overruled =
+        resolution.zip(stated.as_ref()).is_some_and(|(a, b)| b.as_deref() != Some(a));
     if !is_whole || is_overruled {
         records.push(format!("{at}source was '{tag}'"));
     }

@@ -89,7 +89,8 @@ impl Node {
     fn indent(&mut self, from: &str, to: &str) {
         let Self::Branch(branch) = self else { return };
         let shift = |space: &mut String| {
-            let line = space.rfind('\n').map(|at| at + 1).filter(|&at| space[at..].starts_with(from));
+            let line =
+                space.rfind('\n').map(|at| at + 1).filter(|&at| space[at..].starts_with(from));
             line.into_iter().for_each(|at| space.replace_range(at..at + from.len(), to));
         };
         shift(&mut branch.lead);
@@ -140,7 +141,8 @@ impl Branch {
         for child in value.children() {
             let span = child.span().range();
             let mut before = &text[at..span.start];
-            if let Some((previous, (trail, rest))) = entries.last_mut().zip(before.split_once(',')) {
+            if let Some((previous, (trail, rest))) = entries.last_mut().zip(before.split_once(','))
+            {
                 (previous.trail, before) = (trail.to_owned(), rest);
             }
             let (lead, head) = before.split_at(before.len() - before.trim_start().len());
@@ -193,7 +195,10 @@ impl Branch {
     }
 
     /// The objects in the list called `name`, each with its index.
-    pub(super) fn rows(&mut self, name: &str) -> impl Iterator<Item = (usize, &mut Self)> + use<'_> {
+    pub(super) fn rows(
+        &mut self,
+        name: &str,
+    ) -> impl Iterator<Item = (usize, &mut Self)> + use<'_> {
         let items = match self.entry(name).map(|entry| &mut entry.value) {
             Some(Node::Branch(list)) if !list.is_object => &mut list.entries[..],
             _ => &mut [],

@@ -51,7 +51,9 @@ fn document(scenario: &Scenario) -> Result<Vec<Run>> {
     let sections = each_member(&parsed["sections"], section);
     let baseline = json!({ "frontmatter": parsed["frontmatter"], "sections": sections });
     let mut runs = vec![Run::new("parse", "parse deal.uwx.md").expecting(subset(None), baseline)];
-    for (format, ending, capability) in [("summary", "md", "render-summary"), ("chat", "txt", "render-chat")] {
+    for (format, ending, capability) in
+        [("summary", "md", "render-summary"), ("chat", "txt", "render-chat")]
+    {
         let text = scenario.text(&format!("../expected/{name}.rendered-{format}.{ending}"))?;
         let run = Run::new(capability, &format!("render deal.uwx.md --format {format}"));
         runs.push(run.needing(capability).expecting(json!({ "kind": "text" }), text));
@@ -72,11 +74,13 @@ fn malformed(scenario: &Scenario) -> Result<Vec<Run>> {
         // Migration itself must find a broken chain, since it would otherwise hide it.
         Some("INT") => Run::new("", "migrate old.md --json").with("old.md", deal),
         Some("POL") => {
-            let built_in =
-                json!([{ "source_pattern": "agent/*", "authority": "either", "supersede_on_edit": true }]);
+            let built_in = json!([{ "source_pattern": "agent/*", "authority": "either", "supersede_on_edit": true }]);
             let own = file("policies.json");
             Run::new("", "verify deal.uwx.md --policies policies.json --json")
-                .with("policies.json", if scenario.has(&own) { scenario.json(&own)? } else { built_in })
+                .with(
+                    "policies.json",
+                    if scenario.has(&own) { scenario.json(&own)? } else { built_in },
+                )
                 .migrating(DEAL, deal)
         }
         _ => Run::new("", "validate deal.uwx.md --json").migrating(DEAL, deal),
@@ -141,11 +145,14 @@ fn profiles(scenario: &Scenario) -> Result<Vec<Run>> {
 
 fn replay(scenario: &Scenario) -> Result<Vec<Run>> {
     let agent = scenario.json("scenario.json")?["agent_id"].as_str().unwrap_or_default().to_owned();
-    let run = Run::new("", &format!("agent deal.uwx.md --layer {agent} --replay cassette.json --json"))
-        .needing("agent-host")
-        .migrating(DEAL, scenario.text("before.uwx.md")?)
-        .with("cassette.json", scenario.text("cassette.json")?);
-    Ok(vec![run.expecting(subset(Some("deal-outline")), outline::of(&scenario.text("after.uwx.md")?))])
+    let run =
+        Run::new("", &format!("agent deal.uwx.md --layer {agent} --replay cassette.json --json"))
+            .needing("agent-host")
+            .migrating(DEAL, scenario.text("before.uwx.md")?)
+            .with("cassette.json", scenario.text("cassette.json")?);
+    Ok(vec![
+        run.expecting(subset(Some("deal-outline")), outline::of(&scenario.text("after.uwx.md")?)),
+    ])
 }
 
 /// Each scenario has its own files. A stack of Format 1.1 is the one at closing, which a person
@@ -153,7 +160,8 @@ fn replay(scenario: &Scenario) -> Result<Vec<Run>> {
 fn capital_stack(scenario: &Scenario) -> Result<Vec<Run>> {
     let at_closing = |run: Run| run.supplying("capital_stack.point_in_time", "closing");
     let validate = |label: &str, file: &str, baseline: Value| -> Result<Run> {
-        let run = Run::new(label, "validate deal.uwx.md --json").migrating(DEAL, scenario.text(file)?);
+        let run =
+            Run::new(label, "validate deal.uwx.md --json").migrating(DEAL, scenario.text(file)?);
         Ok(run.expecting(codes("issue-codes"), baseline))
     };
     if scenario.has("expected-metrics.json") {
