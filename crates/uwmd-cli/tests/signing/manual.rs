@@ -21,3 +21,8 @@ impl Desk {
 fn every_command_of_the_manual_runs() {
     Desk::with("docs/examples/multifamily.uwx.md").follow("signing.md");
 }
+
+#[test]
+fn every_command_of_the_pro_forma_page_runs() {
+    Desk::with("docs/examples/pro-forma.uwx.md").follow("pro-forma.md");
+}

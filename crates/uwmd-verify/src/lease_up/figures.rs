@@ -42,6 +42,11 @@ fn number<'a>(object: Value<'a>, name: &str) -> Option<Stated<'a>> {
 /// The property's size in square feet (Protocol XIII): the class's own measure if that is one, and
 /// otherwise its rentable area.
 pub(super) fn area(deal: &Document) -> Option<Stated<'_>> {
+    area_in(deal.lookup("property")?, deal.asset_class())
+}
+
+/// As [`area`], in one `property` block.
+pub(crate) fn area_in(property: Value<'_>, class: Option<AssetClass>) -> Option<Stated<'_>> {
     const MEASURES: [&str; 4] = [
         "gross_leasable_area",
         "total_nra_sqft",
@@ -49,8 +54,7 @@ pub(super) fn area(deal: &Document) -> Option<Stated<'_>> {
         "net_rentable_square_feet",
     ];
     let [_, rentable @ ..] = MEASURES;
-    let property = deal.lookup("property")?;
-    let own = deal.asset_class().and_then(AssetClass::primary_size);
+    let own = class.and_then(AssetClass::primary_size);
     let own = own.filter(|name| MEASURES.contains(name)).and_then(|name| number(property, name));
     own.or_else(|| rentable.iter().filter_map(|name| number(property, name)).find(|a| a.0 > 0.0))
 }

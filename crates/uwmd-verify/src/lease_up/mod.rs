@@ -37,6 +37,7 @@ use serde::{Serialize, Serializer};
 use uwmd_calc::CalcErrorKind;
 use uwmd_parse::{Document, Finding, Rule, Verdict};
 
+pub(crate) use self::figures::area_in;
 pub use self::plan::ProjectionPlan;
 pub use self::projection::{Projection, ProjectionEvidence, ProjectionRefusal, project};
 use crate::cash_flows::claims::{self, Issue};
