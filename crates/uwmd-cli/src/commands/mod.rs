@@ -12,6 +12,7 @@ mod modules;
 mod pro_forma;
 mod reader;
 mod receipts;
+mod render;
 mod signing;
 mod stack;
 mod validate;
@@ -53,6 +54,8 @@ pub(crate) enum Command {
     #[command(flatten)]
     Kit(kit::Command),
     #[command(flatten)]
+    Render(render::Command),
+    #[command(flatten)]
     Reader(reader::Command),
     #[command(flatten)]
     Validate(validate::Command),
@@ -78,6 +81,7 @@ impl Command {
             Self::Convert(command) => command.run(),
             Self::Compose(command) => command.run(),
             Self::Kit(command) => command.run(),
+            Self::Render(command) => command.run(),
             Self::Reader(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Cash(command) => command.run(),

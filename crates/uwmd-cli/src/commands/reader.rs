@@ -46,7 +46,7 @@ struct Manifest {
 }
 
 /// The profiles of Protocol II.3 that this program claims, and that a module may require.
-pub(super) const PROFILES: &[&str] = &["module", "integrity"];
+pub(super) const PROFILES: &[&str] = &["module", "integrity", "sensitivity", "stochastic"];
 
 const MANIFEST: Manifest = Manifest {
     id: "uwmd-rs",
@@ -62,6 +62,10 @@ const MANIFEST: Manifest = Manifest {
         "calc-evaluate",
         "calc-deterministic",
         "calc-cash-flow",
+        "calc-sensitivity",
+        "calc-stochastic",
+        "module-load",
+        "module-signature-verification",
         "integrity",
         "signing",
         "document-signature-verification",
