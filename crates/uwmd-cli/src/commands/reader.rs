@@ -46,7 +46,8 @@ struct Manifest {
 }
 
 /// The profiles of Protocol II.3 that this program claims, and that a module may require.
-pub(super) const PROFILES: &[&str] = &["module", "integrity", "sensitivity", "stochastic"];
+pub(super) const PROFILES: &[&str] =
+    &["module", "integrity", "sensitivity", "stochastic", "pro-forma"];
 
 const MANIFEST: Manifest = Manifest {
     id: "uwmd-rs",
@@ -78,6 +79,7 @@ const MANIFEST: Manifest = Manifest {
         "verify-receipts",
         "verify-reserve-accounts",
         "verify-reserve-draws",
+        "pro-forma-verify",
     ],
     asset_classes: AssetClass::ALL,
     role: "cli",
