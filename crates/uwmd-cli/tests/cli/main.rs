@@ -1,0 +1,17 @@
+//! The command, as a user meets it at a shell.
+#![cfg(test)]
+#![cfg(unix)]
+
+mod calculations;
+mod desk;
+mod institution;
+mod manual;
+mod modules;
+mod plans;
+mod signing_files;
+mod signing_report;
+mod verify;
+
+use desk::Desk;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
