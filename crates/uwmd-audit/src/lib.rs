@@ -34,7 +34,7 @@ mod slips;
 use std::collections::BTreeMap;
 
 pub use roots::rates_of_return;
-use uwmd_parse::{Document, Finding, Rule, Severity, Span, Verdict};
+use uwmd_parse::{Document, Finding, Location, Rule, Severity, Span, Verdict};
 
 /// Checks that a deal foots. `prior` is what the standard's own checks have found in it.
 pub fn audit(deal: &Document, prior: &Prior) -> Audit {
@@ -53,7 +53,8 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Prior {
-    reported: BTreeMap<Span, Severity>,
+    /// By file too: a deal in parts has places in several.
+    reported: BTreeMap<(Span, Option<String>), Severity>,
     issues: Option<Option<Severity>>,
 }
 
@@ -70,7 +71,7 @@ impl Prior {
             let severity = finding.severity();
             let counts = severity == Severity::Error || finding.mismatch().is_some();
             if let Some(place) = finding.location().filter(|_| counts) {
-                let worst = self.reported.entry(place.span()).or_insert(severity);
+                let worst = self.reported.entry(Self::key(place)).or_insert(severity);
                 *worst = severity.max(*worst);
             }
         }
@@ -83,8 +84,12 @@ impl Prior {
         Self { issues: Some(issues.into_iter().map(Finding::severity).max()), ..self }
     }
 
-    fn reports(&self, place: Span) -> Option<Severity> {
-        self.reported.get(&place).copied()
+    fn key(place: &Location) -> (Span, Option<String>) {
+        (place.span(), place.file().map(str::to_owned))
+    }
+
+    fn reports(&self, place: &Location) -> Option<Severity> {
+        self.reported.get(&Self::key(place)).copied()
     }
 }
 

@@ -36,8 +36,12 @@ pub(crate) fn update(path: &Path, old: &str, new: &str) -> Result<(), Failure> {
 }
 
 /// Makes a file, and refuses if anything has its name.
-pub(crate) fn create(path: &Path, text: &str, readers: Readers) -> Result<(), Failure> {
-    let written = stage(path, text, readers)
+pub(crate) fn create(
+    path: &Path,
+    bytes: impl AsRef<[u8]>,
+    readers: Readers,
+) -> Result<(), Failure> {
+    let written = stage(path, bytes.as_ref(), readers)
         .and_then(|staged| staged.persist_noclobber(path).map_err(|error| error.error))
         .map(|_| settle(path));
     written.map_err(|error| Failure::io("write", path, &error))
@@ -62,7 +66,7 @@ fn swap(target: &Path, old: Option<&str>, new: &str) -> io::Result<()> {
     if metadata.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let staged = stage(target, new, Readers::Owner)?;
+    let staged = stage(target, new.as_bytes(), Readers::Owner)?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
@@ -117,8 +121,8 @@ fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The text, safely on the disk beside `path`. It is removed unless it is persisted.
-fn stage(path: &Path, text: &str, readers: Readers) -> io::Result<NamedTempFile> {
+/// The bytes, safely on the disk beside `path`. It is removed unless it is persisted.
+fn stage(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFile> {
     let folder = folder(path);
     // This error would otherwise name the temporary file, which the user never asked for.
     fs::metadata(folder)?;
@@ -128,7 +132,7 @@ fn stage(path: &Path, text: &str, readers: Readers) -> io::Result<NamedTempFile>
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
     let mut staged = builder.prefix(".uwmd-").tempfile_in(folder)?;
-    staged.as_file_mut().write_all(text.as_bytes())?;
+    staged.as_file_mut().write_all(bytes)?;
     staged.as_file().sync_all()?;
     Ok(staged)
 }

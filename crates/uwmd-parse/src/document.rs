@@ -47,10 +47,26 @@ impl Document {
         Self::from_source(options.admit_bytes(bytes.into())?)
     }
 
+    /// Reads a fragment of a deal (Composition 2), which need not state a `uw_version`.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn read_part(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Self, ParseError> {
+        let stated = |head: Value<'_>| head.get("uw_version").is_some();
+        Self::build(options.admit_bytes(bytes.into())?, stated)
+    }
+
     pub(crate) fn from_source(source: Arc<Source>) -> Result<Self, ParseError> {
+        Self::build(source, |_| true)
+    }
+
+    fn build(source: Arc<Source>, is_versioned: fn(Value<'_>) -> bool) -> Result<Self, ParseError> {
         let mut tape = Tape::new(Arc::clone(&source));
         let body = frontmatter::read(&mut tape)?;
-        frontmatter::require_version(Value { tape: &tape, index: 0 })?;
+        let head = Value { tape: &tape, index: 0 };
+        if is_versioned(head) {
+            frontmatter::require_version(head)?;
+        }
         let fences = fence::scan(&source.text, body);
         representation::require_full(&tape, body, &fences)?;
         let mut blocks = Vec::with_capacity(fences.len());

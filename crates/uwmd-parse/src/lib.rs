@@ -27,6 +27,7 @@
 
 mod asset_class;
 mod block;
+mod collage;
 mod date;
 mod document;
 mod error;
@@ -51,6 +52,7 @@ mod verdict;
 
 pub use asset_class::AssetClass;
 pub use block::{Block, BlockStatus};
+pub use collage::Collage;
 pub use date::Date;
 pub use document::{Document, FORMAT_VERSION};
 pub use error::{ParseError, ParseErrorKind};

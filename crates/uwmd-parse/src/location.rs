@@ -46,17 +46,26 @@ pub(crate) struct Stretch {
     pub(crate) stands_for: Span,
     /// The stretch is a copy, so a part of it stands for the same part of the original.
     pub(crate) is_copy: bool,
+    /// The file that it stands for a place in, if not the origin's.
+    pub(crate) file: Option<Arc<Source>>,
+}
+
+impl Stretch {
+    pub(crate) fn of(start: usize, place: &Location, is_copy: bool) -> Self {
+        Self { start, stands_for: place.span, is_copy, file: Some(Arc::clone(&place.source)) }
+    }
 }
 
 impl Origin {
     fn locate(&self, range: Range<usize>) -> Location {
         let before = self.stretches.partition_point(|stretch| stretch.start <= range.start);
-        let place = self.stretches[..before].last().map_or(0..0, |stretch| {
+        let stretch = self.stretches[..before].last();
+        let place = stretch.map_or(0..0, |stretch| {
             let whole = stretch.stands_for.range();
             let shift = |offset: usize| (whole.start + offset - stretch.start).min(whole.end);
             if stretch.is_copy { shift(range.start)..shift(range.end) } else { whole }
         });
-        self.source.locate(place)
+        stretch.and_then(|it| it.file.as_ref()).unwrap_or(&self.source).locate(place)
     }
 }
 
@@ -78,7 +87,7 @@ impl Source {
     pub(crate) fn locate(self: &Arc<Self>, range: Range<usize>) -> Location {
         match &self.origin {
             Some(origin) => origin.locate(range),
-            None => Location { source: Arc::clone(self), span: Span::new(range) },
+            None => Location::within(self, range),
         }
     }
 
@@ -110,6 +119,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub(crate) fn within(source: &Arc<Source>, range: Range<usize>) -> Self {
+        Self { source: Arc::clone(source), span: Span::new(range) }
+    }
+
     /// The name that the file was read under, if it was given one.
     pub fn file(&self) -> Option<&str> {
         self.source.name.as_deref()

@@ -3,8 +3,8 @@
 use uwmd_parse::Rule;
 
 use crate::{
-    assembly, capital_stack, cash_flows, classes, funding, integrity, lease_up, metrics, modules,
-    pro_forma, reading, receipt, reserves, unread, validation, waterfall,
+    assembly, capital_stack, cash_flows, classes, composition, funding, integrity, lease_up,
+    metrics, modules, pro_forma, reading, receipt, reserves, unread, validation, waterfall,
 };
 
 const RULES: &[&[Rule]] = &[
@@ -12,6 +12,7 @@ const RULES: &[&[Rule]] = &[
     capital_stack::RULES,
     cash_flows::RULES,
     classes::RULES,
+    composition::RULES,
     funding::RULES,
     integrity::RULES,
     lease_up::RULES,

@@ -8,6 +8,7 @@ pub mod cash_flows;
 mod catalogue;
 mod check;
 mod classes;
+pub mod composition;
 pub mod funding;
 pub mod integrity;
 pub mod lease_up;

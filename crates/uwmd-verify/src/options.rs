@@ -1,6 +1,6 @@
 //! What the caller brings to a verification.
 
-use crate::{Area, integrity, modules, plans, receipt, validation};
+use crate::{Area, composition, integrity, modules, plans, receipt, validation};
 
 /// What a verification needs besides the deal. Nothing is read from a clock, a disk or the
 /// environment: the time, the keys and the lender's limits all come through here.
@@ -8,6 +8,7 @@ use crate::{Area, integrity, modules, plans, receipt, validation};
 #[must_use]
 pub struct Options {
     scope: Scope,
+    pub(crate) composition: composition::Settings,
     pub(crate) validation: validation::Settings,
     pub(crate) integrity: integrity::Settings,
     pub(crate) modules: modules::Settings,

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use uwmd_parse::{Document, FORMAT_VERSION, Finding, ReadOptions, Verdict, lite};
 
+use crate::composition::{self, Resolution};
 use crate::integrity::{self, Integrity};
+use crate::receipt::Sibling;
 use crate::validation::{self, Validation};
 use crate::{
     Area, Check, Options, audit, capital_stack, cash_flows, funding, lease_up, metrics, modules,
@@ -26,21 +28,35 @@ const RECOMPUTATIONS: &[Step] = &[
     funding::check,
     modules::check,
     pro_forma::check,
-    receipt::check,
 ];
 
-/// Runs every check that applies to a deal.
+/// Runs every check that applies to a deal, with any parts that it has put in their places.
 pub fn verify(deal: &Document, options: &Options) -> Report {
-    let mut checks = Vec::new();
+    verify_among(&options.composition.resolve(deal), &[], None, options)
+}
+
+/// Verifies one deal of a composite: `siblings` are those that are verified already.
+pub(crate) fn verify_among(
+    resolution: &Resolution<'_>,
+    siblings: &[Sibling<'_>],
+    inheritance: Option<Check>,
+    options: &Options,
+) -> Report {
+    let (deal, mut checks) = (resolution.as_far_as_resolved(), Vec::new());
     if options.covers(Area::Reading) {
         reading::check(deal, options, &mut checks);
     }
-    let validation = options.covers(Area::Standard).then(|| {
+    let mut validation = options.covers(Area::Standard).then(|| {
         let validation = validation::check(deal, options, &mut checks);
         RECOMPUTATIONS.iter().for_each(|step| step(deal, options, &mut checks));
+        receipt::check(resolution, siblings, options, &mut checks);
         validation
     });
-    let integrity = integrity::check(deal, options, &mut checks);
+    composition::check(resolution, validation.as_mut(), &mut checks);
+    checks.extend(inheritance);
+    // Hashes and signatures were made over the files, not over their assembly (Protocol V.13.2).
+    let mut integrity = integrity::check(resolution.record, options, &mut checks);
+    integrity::check_parts(resolution, options, &mut integrity, &mut checks);
     if options.covers(Area::Audit) {
         unselected::check(deal, options, &mut checks);
         audit::check(deal, validation.as_ref(), &mut checks);

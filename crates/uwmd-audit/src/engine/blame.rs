@@ -221,7 +221,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let standing = |theory: &Theory<'a>| {
             let value = theory.figure.value;
             let is_subject = mends.iter().any(|&n| self.is_subject(n, value));
-            (theory.score, self.prior.reports(value.span()), theory.slip.is_some(), is_subject)
+            (theory.score, self.prior.reports(&value.location()), theory.slip.is_some(), is_subject)
         };
         let best = rivals.iter().map(standing).max();
         let leaders: Vec<_> =
@@ -235,8 +235,8 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let judge = |n: &usize| self.explainer.broken(*n, slip.is_some() && is_own(n));
         let mut broken: Vec<_> = mends.iter().filter_map(judge).collect();
         let is_reported = |it: &Broken<'e, 'a>| {
-            let place = it.identity.subject.value.span();
-            self.prior.reports(place) >= Some(it.severity) && !is_own(&it.index)
+            let place = it.identity.subject.value.location();
+            self.prior.reports(&place) >= Some(it.severity) && !is_own(&it.index)
         };
         broken.sort_by_key(|it| (is_reported(it), Reverse(it.severity), !is_own(&it.index)));
         let Some(lead) = broken.first() else { return };
@@ -294,7 +294,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
     /// Adds a finding, unless the standard's checks say as much at the same place.
     fn add(&mut self, finding: Finding) {
         let severity = Some(finding.severity());
-        let reported = finding.location().and_then(|place| self.prior.reports(place.span()));
+        let reported = finding.location().and_then(|place| self.prior.reports(place));
         if reported >= severity {
             self.audit.reported_elsewhere = self.audit.reported_elsewhere.max(severity);
         } else {

@@ -9,6 +9,7 @@ use uwmd_verify::protocol::{Category, ProtocolError};
 use uwmd_verify::{Options, Report};
 
 use super::cash::PlanFlags;
+use super::compose::{self, Checked, PartFlags};
 use super::modules::ModuleFlags;
 use super::receipts::ReceiptFlags;
 use super::signing::KeyFlags;
@@ -24,7 +25,7 @@ Exit codes:
   2  wrong usage, or a file could not be opened
   3  unverifiable: nothing is wrong, but a claim could not be checked")]
 pub(crate) struct Verify {
-    /// The deals
+    /// The deals, or packages of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print one JSON object for each deal, a line each
@@ -49,6 +50,8 @@ pub(crate) struct Verify {
     receipt: ReceiptFlags,
     #[command(flatten)]
     modules: ModuleFlags,
+    #[command(flatten)]
+    parts: PartFlags,
 }
 
 #[derive(Serialize)]
@@ -78,6 +81,15 @@ impl Verify {
     }
 
     fn one(&self, path: &Path) -> Outcome {
+        if compose::is_package(path) {
+            let checked = Checked::of(path, &self.options(path)?, &self.parts, self.integrity)?;
+            if self.json {
+                output::json_line(&checked)?
+            } else {
+                output::text(&checked.text(self.verbose))?
+            }
+            return Ok(checked.exit);
+        }
         let bytes = files::bytes(path)?;
         let report = uwmd_verify::verify_bytes(bytes, &files::named(path), &self.options(path)?);
         let exit = match report.verdict() {
@@ -121,10 +133,11 @@ impl Verify {
     }
 
     fn options(&self, path: &Path) -> Result<Options, Failure> {
+        let options = self.parts.apply(path, Options::new())?;
         let options = match (self.integrity, self.standard_only) {
-            (true, _) => return self.keys.apply(path, Options::new().integrity_only()),
-            (_, true) => Options::new().standard_only(),
-            _ => Options::new(),
+            (true, _) => return self.keys.apply(path, options.integrity_only()),
+            (_, true) => options.standard_only(),
+            _ => options,
         };
         let options = self.plans.apply(options)?;
         let options = self.keys.apply(path, self.validation.apply(path, options)?)?;

@@ -11,6 +11,7 @@ use super::member::{Link, Member, Role};
 use super::rules::{
     DANGLING, DIGEST_FORM, DUPLICATE_ID, DUPLICATE_PATH, MALFORMED, ROLE, UNSAFE_PATH, WRONG_LAYER,
 };
+use crate::archive::admit_path;
 
 /// The manifest's own path in a package.
 pub const MANIFEST_PATH: &str = "manifest.json";
@@ -135,8 +136,15 @@ impl<'a> Reader<'a> {
 
     fn member(&mut self, entry: Value<'a>) -> Option<Member> {
         let id = self.text(entry, "id");
-        let inside = |path: &'a str| Some(path).filter(|path| is_member_path(path));
-        let path = self.entry(entry, "path", UNSAFE_PATH, "a member's path in the package", inside);
+        let inside =
+            |path: &'a str| admit_path(path).ok().and(Some(path).filter(|&it| it != MANIFEST_PATH));
+        let path = self.entry(
+            entry,
+            "path",
+            UNSAFE_PATH,
+            "a relative path that stays inside the package",
+            inside,
+        );
         for (name, seen, rule) in
             [("id", &mut self.ids, DUPLICATE_ID), ("path", &mut self.paths, DUPLICATE_PATH)]
         {
@@ -192,14 +200,6 @@ impl<'a> Reader<'a> {
             location: entry.get("from")?.location(),
         })
     }
-}
-
-/// A relative POSIX path that no system would read as leading elsewhere, and not the manifest's.
-fn is_member_path(path: &str) -> bool {
-    let is_step = |step: &str| !step.trim_end_matches(['.', ' ']).is_empty();
-    path != MANIFEST_PATH
-        && path.split('/').all(is_step)
-        && !path.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'))
 }
 
 fn is_token(text: &str) -> bool {

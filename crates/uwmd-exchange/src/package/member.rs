@@ -5,6 +5,10 @@ use std::fmt;
 use uwmd_integrity::Digest;
 use uwmd_parse::Location;
 
+pub(super) const FULL: &str = "text/vnd.uwmd.extended+markdown";
+pub(super) const LITE: &str = "text/vnd.uwmd.lite+markdown";
+pub(super) const PART: &str = "text/vnd.uwmd.part+markdown";
+
 /// What a member is to its package.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -89,6 +93,11 @@ impl Member {
     /// The digest of its bytes, which is its only identity.
     pub fn sha256(&self) -> Digest {
         self.sha256
+    }
+
+    /// Whether these are its bytes, wherever they came from.
+    pub fn matches(&self, bytes: &[u8]) -> bool {
+        Digest::of_bytes(bytes) == self.sha256
     }
 
     /// The digest of what it says, if the manifest states one.

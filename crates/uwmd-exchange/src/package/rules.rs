@@ -40,6 +40,30 @@ pub(super) const MALFORMED: Rule = Rule::error("PKG-MANIFEST", OURS)
     .checks("A package has a version 1.0 manifest with every entry that it needs.")
     .why("The manifest is the only account of what was sent.")
     .mend("Correct the entry; `uwmd package manifest` drafts a manifest for a folder.");
+pub(super) const ARCHIVE: Rule = Rule::error("PKG-ARCHIVE", OURS)
+    .checks("A package is a plain ZIP archive within the limits, with no link or unsafe path.")
+    .why("Opening any other could fill the machine's memory or reach files outside the package.")
+    .mend("Ask the sender to make it again with `uwmd package pack`, or to split it.");
+pub(super) const MISSING: Rule = Rule::error("PKG-MISSING", OURS)
+    .checks("Every file that the manifest lists is in the package.")
+    .why("The package would vouch for a document that nobody can read.")
+    .mend("Ask the sender for the whole package.");
+pub(super) const CHANGED: Rule = Rule::error("PKG-CHANGED", OURS)
+    .checks("Each file has the digests that the manifest lists.")
+    .why("It is not the file that was packed.")
+    .mend("Ask the sender again; if the change is yours, run `uwmd package manifest`.");
+pub(super) const UNLISTED: Rule = Rule::warning("PKG-UNLISTED", OURS)
+    .checks("The manifest lists every file in the package.")
+    .why("Nothing checks an unlisted file, though a reader may take it for part of the deal.")
+    .mend("Remove the file, or list it with `uwmd package manifest`.");
+pub(super) const UNCHECKED: Rule = Rule::warning("PKG-UNCHECKED", OURS)
+    .checks("A package holds a deal, and each deal and digest in it can be checked.")
+    .why("Files that match their digests say nothing about the figures.")
+    .mend("Ask the sender for the file itself, and for a record as `.uwx.md`.");
+pub(super) const CONTEXT: Rule = Rule::error("PKG-CONTEXT", "uwmd; RFC 0018, 4")
+    .checks("A context view has listed records unchanged, and names evidence without embedding it.")
+    .why("A program that reads the view would take altered text, or a lease, as checked.")
+    .mend("Make the view again with `uwmd package context`.");
 
 pub(crate) const RULES: &[Rule] = &[
     DUPLICATE_ID,
@@ -50,4 +74,10 @@ pub(crate) const RULES: &[Rule] = &[
     DANGLING,
     WRONG_LAYER,
     MALFORMED,
+    ARCHIVE,
+    MISSING,
+    CHANGED,
+    UNLISTED,
+    UNCHECKED,
+    CONTEXT,
 ];

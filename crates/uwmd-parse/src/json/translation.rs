@@ -48,6 +48,7 @@ impl JsonFile {
             start,
             stands_for: Span::new(within(bytes)),
             is_copy: false,
+            file: None,
         };
         let stretches = pieces.into_iter().map(stretch).collect();
         Self::from_source(Source::compiled(text, Origin { source, stretches }))

@@ -48,7 +48,7 @@ impl Writer<'_> {
     }
 
     fn mark(&mut self, stands_for: Span, is_copy: bool) {
-        self.stretches.push(Stretch { start: self.text.len(), stands_for, is_copy });
+        self.stretches.push(Stretch { start: self.text.len(), stands_for, is_copy, file: None });
     }
 
     fn write_frontmatter(&mut self) {

@@ -16,6 +16,7 @@ mod blocks;
 mod document;
 mod gaps;
 mod hashes;
+mod parts;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ use uwmd_integrity::{Algorithm, Authentication, KeyStore};
 use uwmd_parse::{Document, Finding, JsonFile, ParseError, ReadOptions, Rule, Severity, Verdict};
 
 pub use attribution::Attribution;
+pub(crate) use parts::check_parts;
 
 use crate::protocol::Issue;
 use crate::{Area, Check, Options};

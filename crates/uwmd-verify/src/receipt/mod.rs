@@ -43,6 +43,7 @@ mod verifier;
 pub use self::document::Receipt;
 pub use self::issue::{Input, Issuer};
 pub(crate) use self::report::{Settings, check};
+pub(crate) use self::rollup::{Sibling, has_rollups, own_id};
 pub(crate) use self::rules::RULES;
 pub use self::verification::Verification;
 pub use self::verifier::Verifier;

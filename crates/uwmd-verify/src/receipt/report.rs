@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use uwmd_integrity::Digest;
+use uwmd_integrity::{Digest, envelope_digest};
 use uwmd_parse::{Document, Verdict, lite};
 
-use super::{ASSURANCE, Receipt, Verifier, rollup};
+use super::{ASSURANCE, Receipt, Sibling, Verifier, rollup};
 use crate::cash_flows::claims;
+use crate::composition::{Resolution, UNCOVERED};
 use crate::{Area, Check, Options, count};
 
 #[derive(Debug, Clone, Default)]
@@ -37,26 +38,50 @@ impl Options {
     }
 }
 
-pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>) {
+pub(crate) fn check(
+    resolution: &Resolution<'_>,
+    siblings: &[Sibling<'_>],
+    options: &Options,
+    checks: &mut Vec<Check>,
+) {
     let Settings { receipt, members, verifier } = &options.receipt;
     let verifier = || {
         let keys = options.integrity.keys.clone();
         keys.into_iter().fold(verifier.clone().with_builtin_packs(), Verifier::with_keys)
     };
-    checks.extend(receipt.as_ref().map(|receipt| check_receipt(receipt, deal, &verifier())));
-    for block in rollup::blocks(deal) {
+    checks.extend(receipt.as_ref().map(|receipt| check_composed(receipt, resolution, &verifier())));
+    for block in rollup::blocks(resolution.as_far_as_resolved()) {
         let members = members.iter().map(|(receipt, deal)| (receipt, &**deal));
-        let findings = rollup::check(block, members, &verifier());
+        let findings = rollup::check(block, members, siblings, &verifier());
         let verdict = claims::verdict(&findings);
         let detail = match verdict {
-            Verdict::Verified => {
-                "the aggregates follow from the members named, whose receipts hold"
-            }
+            Verdict::Verified => "the aggregates follow from the members named, which hold",
             Verdict::Unverifiable => "not every member could be checked",
-            Verdict::Failed => "an aggregate or a member's receipt is wrong",
+            Verdict::Failed => "an aggregate or a member is wrong",
         };
         let name = claims::check_name("roll-up", block);
         checks.push(Check::new(Area::Standard, name, verdict, detail).with_findings(findings));
+    }
+}
+
+/// A receipt for a deal in parts is over its whole (Composition 1), or else vouches for little.
+fn check_composed(receipt: &Receipt, resolution: &Resolution<'_>, verifier: &Verifier) -> Check {
+    let Some(&directive) = resolution.directives.first() else {
+        return check_receipt(receipt, resolution.record, verifier);
+    };
+    let open = |detail| Check::new(Area::Standard, "receipt", Verdict::Unverifiable, detail);
+    if Digest::parse(receipt.text("subject.digest")) == Some(envelope_digest(resolution.record)) {
+        let check = check_receipt(receipt, resolution.record, verifier);
+        let finding = UNCOVERED.finding("the receipt was issued for the record without its parts");
+        let remedy = "Issue the receipt for the one file that `uwmd compose` makes.";
+        let findings = [finding.at_block(directive).with_remedy(remedy)];
+        return open("it does not cover the parts")
+            .with_findings(check.findings().to_vec())
+            .with_findings(findings);
+    }
+    match resolution.deal() {
+        Some(deal) => check_receipt(receipt, deal, verifier),
+        None => open("the deal could not be put together"),
     }
 }
 

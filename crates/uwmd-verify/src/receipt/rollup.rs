@@ -7,9 +7,24 @@ use uwmd_parse::{Block, Document, Figure, Finding, Severity, Value, Verdict};
 use super::rules::{INPUT_MISSING, ROLLUP};
 use super::{Receipt, Verifier};
 use crate::cash_flows::claims;
+use crate::composition::FAILED_MEMBER;
+
+/// A deal of the same composite, which has been verified in its own right.
+pub(crate) struct Sibling<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) deal: &'a Document,
+    pub(crate) verdict: Verdict,
+}
+
+/// What shows that a member holds.
+#[derive(Clone, Copy)]
+enum Proof<'a> {
+    Receipt(&'a Receipt),
+    Checked(Verdict),
+}
 
 /// Member deals by id; `None` for an id that two deals claim.
-type Members<'a> = HashMap<&'a str, Option<(&'a Receipt, &'a Document)>>;
+type Members<'a> = HashMap<&'a str, Option<(Proof<'a>, &'a Document)>>;
 
 type Judged<T> = Result<T, Box<Finding>>;
 
@@ -20,19 +35,32 @@ pub(super) fn blocks(deal: &Document) -> impl Iterator<Item = Block<'_>> {
         .filter(move |block| !block.content().get("aggregates").is_some_and(is_empty))
 }
 
+pub(crate) fn has_rollups(deal: &Document) -> bool {
+    blocks(deal).next().is_some()
+}
+
+/// The id by which other records know a deal.
+pub(crate) fn own_id(deal: &Document) -> Option<&str> {
+    ["document_id", "deal_id"].iter().find_map(|key| deal.frontmatter().str_at(key))
+}
+
 /// The findings on one block: errors for what is false, warnings for what cannot be checked.
 pub(super) fn check<'a>(
     block: Block<'_>,
     held: impl Iterator<Item = (&'a Receipt, &'a Document)>,
+    siblings: &[Sibling<'a>],
     verifier: &Verifier,
 ) -> Vec<Finding> {
     let mut members = Members::new();
-    for (receipt, deal) in held {
-        let id = ["document_id", "deal_id"].iter().find_map(|key| deal.frontmatter().str_at(key));
-        if let Some(id) = id {
-            members.entry(id).and_modify(|slot| *slot = None).or_insert(Some((receipt, deal)));
+    let checked = siblings.iter().map(|it| (Proof::Checked(it.verdict), it.deal));
+    let held = held.map(|(receipt, deal)| (Proof::Receipt(receipt), deal));
+    for (proof, deal) in held.chain(checked.clone()) {
+        if let Some(id) = own_id(deal) {
+            members.entry(id).and_modify(|slot| *slot = None).or_insert(Some((proof, deal)));
         }
     }
+    // An id in the composite is unique, and so outranks the id that a deal gives itself.
+    members.extend(siblings.iter().map(|it| it.id).zip(checked.map(Some)));
     let Some(aggregates) = block.content().get("aggregates").filter(|list| list.is_array()) else {
         return vec![*malformed(block.content(), "aggregates", "a list")];
     };
@@ -61,7 +89,14 @@ fn check_member(name: Value<'_>, members: &Members<'_>, verifier: &Verifier) -> 
     match name.as_str().and_then(|id| members.get(id)) {
         None => open("is not at hand, so the roll-up cannot be checked"),
         Some(None) => open("is the id of more than one of the deals given"),
-        Some(Some((receipt, deal))) => {
+        Some(Some((Proof::Checked(Verdict::Verified), _))) => Vec::new(),
+        Some(Some((Proof::Checked(Verdict::Unverifiable), _))) => {
+            open("could not be checked in full")
+        }
+        Some(Some((Proof::Checked(Verdict::Failed), _))) => {
+            vec![FAILED_MEMBER.finding(format!("the member {name} fails its own checks")).at(name)]
+        }
+        Some(Some((Proof::Receipt(receipt), deal))) => {
             let verification = verifier.verify(receipt, deal);
             let label = match verification.verdict() {
                 Verdict::Failed => "the member whose receipt fails",
@@ -84,6 +119,8 @@ fn recompute(aggregate: Value<'_>, members: &Members<'_>) -> Judged<()> {
     let wrong = |name, expected| malformed(aggregate, name, expected);
     let claim = aggregate.get("value").ok_or_else(|| wrong("value", "a number"))?;
     let stated = claim.as_f64().ok_or_else(|| wrong("value", "a number"))?;
+    let name = aggregate.str_at("id").filter(|id| !id.is_empty());
+    let name = name.ok_or_else(|| wrong("id", "text that is not empty"))?;
     let function = aggregate.str_at("fn").unwrap_or_default();
     if function != "weighted_average" && aggregate.get("weight_by").is_some() {
         return Err(wrong("weight_by", "left out, unless `fn` is `weighted_average`"));
@@ -108,8 +145,7 @@ fn recompute(aggregate: Value<'_>, members: &Members<'_>) -> Judged<()> {
     let least = if figure.abs() < 1.0 { 4 } else { 2 };
     let places = claim.decimals().unwrap_or(0).clamp(least, 6) as i32;
     let Some(mismatch) = claims::mismatch(stated, figure, places) else { return Ok(()) };
-    let (name, figure) =
-        (aggregate.str_at("id").unwrap_or(function), Figure(mismatch.recomputed()));
+    let figure = Figure(mismatch.recomputed());
     let message = format!("{name} is stated as {}, but its members give {figure}", Figure(stated));
     let working =
         format!("{} over {}", function.replace('_', " "), crate::count(values.len(), "member"));
@@ -123,8 +159,12 @@ fn column(aggregate: Value<'_>, name: &str, members: &Members<'_>) -> Judged<Vec
     let names = aggregate.get("members").filter(|list| list.items().next().is_some());
     let mut seen = HashSet::new();
     let read = |member: Value<'_>| {
-        let id = member.as_str().filter(|id| seen.insert((*id).to_owned())).ok_or_else(bad_list)?;
+        let id = member.as_str().ok_or_else(bad_list)?;
         let deal = members.get(id).copied().flatten().map(|(_, deal)| deal);
+        // One deal may go by two ids.
+        if !seen.insert(deal.map(std::ptr::from_ref)) {
+            return Err(bad_list());
+        }
         deal.and_then(|deal| deal.lookup(path)?.as_f64()).ok_or_else(|| {
             let finding =
                 INPUT_MISSING.finding(format!("the member {member} states no number at `{path}`"));

@@ -90,6 +90,17 @@ pub struct Validation {
 }
 
 impl Validation {
+    /// Adds metadata faults of a composed deal's sources, each in its pass (Protocol III.6a).
+    pub(crate) fn account_for(&mut self, faults: &[Finding]) {
+        const PASSES: [&[&str]; 5] =
+            [&["META-01"], &["META-02", "META-03"], &["META-04"], &["META-05"], &["META-06"]];
+        let issues = &mut self.assessment.findings;
+        issues.extend_from_slice(faults);
+        issues.sort_by_key(|issue| {
+            PASSES.iter().take_while(|pass| !pass.contains(&issue.code().as_str())).count()
+        });
+    }
+
     /// The standard's summary. Deal flags, coverage, readiness and funding play no part in it.
     pub fn status(&self) -> Status {
         match self.issues().iter().map(Finding::severity).max() {

@@ -1,0 +1,128 @@
+//! Putting a record's externalised sections back (Composition 3).
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use uwmd_integrity::envelope_digest;
+use uwmd_parse::{Block, BlockStatus, Document, Finding, Verdict};
+
+use super::rules::{DEPTH, LEFT_OUT};
+use super::section::Filling;
+use super::{Part, Resolver, Status, directive, text};
+use crate::cash_flows::claims;
+
+/// Puts each externalised section of `record` back from its fragments.
+pub fn resolve<'a>(record: &'a Document, resolver: &dyn Resolver) -> Resolution<'a> {
+    let is_directive = |&block: &Block<'_>| {
+        block.status() == BlockStatus::Current && directive::is_external(block)
+    };
+    let directives: Vec<_> = record.blocks().filter(is_directive).collect();
+    let (mut fillings, mut findings, mut unresolved) = (Vec::new(), Vec::new(), Vec::new());
+    for &block in &directives {
+        match Filling::find(block, resolver.parts()) {
+            Ok(filling) => {
+                findings.append(&mut filling.left_out());
+                fillings.push(filling);
+            }
+            Err(mut faults) => {
+                findings.append(&mut faults);
+                unresolved.push(block);
+            }
+        }
+    }
+    let assembled = match fillings.first().map(|first| (first, text::assemble(record, &fillings))) {
+        Some((first, Err(error))) => {
+            let message = format!("with its parts, {}", error.finding().message());
+            let finding = DEPTH.finding(message).at(first.directive.entry);
+            findings.push(finding.with_remedy("Make the parts smaller, or nest them less deeply."));
+            unresolved.clone_from(&directives);
+            fillings.clear();
+            None
+        }
+        assembled => assembled.and_then(|(_, deal)| deal.ok()),
+    };
+    let parts = consumed(&fillings, &mut findings);
+    Resolution { record, assembled, directives, unresolved, parts, findings }
+}
+
+/// The fragments that were used, each once, with a warning for any block of theirs that was not.
+fn consumed(fillings: &[Filling<'_>], findings: &mut Vec<Finding>) -> Vec<Part> {
+    let pieces = fillings.iter().flat_map(|filling| &filling.pieces);
+    let used: HashSet<_> = pieces.clone().map(|(part, it)| (part.id(), it.ordinal())).collect();
+    let parts: BTreeMap<_, _> = pieces.map(|&(part, _)| (part.id(), part)).collect();
+    for (&id, part) in &parts {
+        let unused = part.blocks().filter(|block| !used.contains(&(id, block.ordinal())));
+        findings.extend(unused.map(|block| {
+            LEFT_OUT
+                .finding("the deal takes another block of this fragment, not this one")
+                .at_block(block)
+        }));
+    }
+    parts.into_values().cloned().collect()
+}
+
+/// What [`resolve`] made of a record.
+///
+/// It serializes as `status`, `verdict`, `externalized`, `unresolved`, `parts`, `issues` and the
+/// whole deal's `semantic_digest`, which is `null` unless every section was resolved.
+#[derive(Debug)]
+#[must_use]
+pub struct Resolution<'a> {
+    pub(crate) record: &'a Document,
+    assembled: Option<Document>,
+    pub(crate) directives: Vec<Block<'a>>,
+    pub(crate) unresolved: Vec<Block<'a>>,
+    parts: Vec<Part>,
+    findings: Vec<Finding>,
+}
+
+impl Resolution<'_> {
+    /// The whole deal, whose locations are in the record and its fragments; `None` unless every
+    /// section was resolved. A record with no parts is its own whole.
+    pub fn deal(&self) -> Option<&Document> {
+        self.unresolved.is_empty().then(|| self.as_far_as_resolved())
+    }
+
+    /// The deal with each section either whole or still its directive.
+    pub(crate) fn as_far_as_resolved(&self) -> &Document {
+        self.assembled.as_ref().unwrap_or(self.record)
+    }
+
+    /// Resolved or unresolved.
+    pub fn status(&self) -> Status {
+        if self.unresolved.is_empty() { Status::Resolved } else { Status::Unresolved }
+    }
+
+    /// Failed for a fault, and unverifiable for a part that is missing or content left out.
+    pub fn verdict(&self) -> Verdict {
+        claims::verdict(&self.findings)
+    }
+
+    /// The fragments that went into the deal, by id.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// What is wrong, missing or left out.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+}
+
+impl Serialize for Resolution<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("status", &self.status())?;
+        map.serialize_entry("verdict", &self.verdict())?;
+        for (name, blocks) in [("externalized", &self.directives), ("unresolved", &self.unresolved)]
+        {
+            let mut seen = HashSet::new();
+            let ids = blocks.iter().map(|block| block.section()).filter(|&id| seen.insert(id));
+            map.serialize_entry(name, &ids.collect::<Vec<_>>())?;
+        }
+        map.serialize_entry("parts", &self.parts.iter().map(Part::id).collect::<Vec<_>>())?;
+        map.serialize_entry("issues", &self.findings)?;
+        map.serialize_entry("semantic_digest", &self.deal().map(envelope_digest))?;
+        map.end()
+    }
+}
