@@ -2,7 +2,7 @@
 //! that a change does not concern stay as they are.
 //!
 //! An [`Editor`] changes figures under the standard's edit policies, [`Stamping`] hashes and signs,
-//! and a [`Diff`] says what changed.
+//! and a [`Diff`] says what changed. The [`agent`] module lets a model write through an editor.
 //!
 //! ````
 //! use uwmd_edit::Stamping;
@@ -23,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ````
 
+pub mod agent;
 mod diff;
 mod editor;
 pub mod migrate;
@@ -39,5 +40,5 @@ pub use starter::Starter;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static uwmd_parse::Rule> {
-    [editor::RULES].into_iter().flatten()
+    [agent::RULES, editor::RULES].into_iter().flatten()
 }

@@ -30,6 +30,11 @@ impl New<'_> {
         Self::List(texts.into_iter().map(|text| Self::text(text.as_ref())).collect())
     }
 
+    /// The value without any white space.
+    pub(crate) fn minified(&self) -> String {
+        Layout { lead: String::new(), step: "" }.write(self)
+    }
+
     /// The value with each member on a line of its own, which ends in `line_end`.
     pub(crate) fn indented(&self, line_end: &str) -> String {
         Layout { lead: line_end.to_owned(), step: "  " }.write(self)

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use uwmd_integrity::canonical_value;
-use uwmd_parse::{Document, JsonFile, Value};
+use uwmd_parse::{Document, Value};
 
 use super::error::invalid;
 use super::{EditError, line_end, reread};
@@ -27,10 +27,6 @@ pub(super) fn cleared_flag<'a>(before: &'a Document, after: &Document) -> Option
     }
     let left: HashSet<_> = flags(after).map(canonical_value).collect();
     flags(before).find(|&flag| !left.contains(&canonical_value(flag)))
-}
-
-pub(crate) fn set_text(deal: &Document, path: &str, text: &str) -> Result<Document, EditError> {
-    set(deal, path, JsonFile::parse(splice::quoted(text))?.root())
 }
 
 pub(super) fn set(deal: &Document, path: &str, value: Value<'_>) -> Result<Document, EditError> {

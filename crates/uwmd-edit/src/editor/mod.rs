@@ -11,15 +11,15 @@ mod slot;
 
 use uwmd_integrity::capability::{self, Grant, Operation, Write};
 use uwmd_integrity::{Digest, KeyStore, Timestamp, require_head};
-use uwmd_meta::policy::Policies;
+use uwmd_meta::policy::{Authority, Policies};
 use uwmd_parse::{Block, Code, Document, Finding, Severity, Value};
 
 pub use error::EditError;
 pub(crate) use error::RULES;
 use error::{FORBIDDEN, HISTORY, invalid};
-pub(crate) use operation::Draft;
 pub use operation::Edit;
 use operation::Kind;
+pub(crate) use operation::{Draft, Form, object, one_of};
 pub use outcome::{Edited, Notice};
 pub use provenance::Confidence;
 use slot::Slot;
@@ -28,7 +28,7 @@ pub(crate) use slot::heading;
 use crate::splice::New;
 
 /// The section that only grows (Format 4.18).
-pub(crate) const LOG: &str = "pipeline_log";
+const LOG: &str = "pipeline_log";
 /// The one source that is a person (Protocol V.3).
 const PERSON: &str = "manual";
 
@@ -200,11 +200,11 @@ impl<'a> Editor<'a> {
         ]
     }
 
-    pub(crate) fn agent(&self) -> Option<&'a str> {
+    fn agent(&self) -> Option<&'a str> {
         self.agent_id.or(self.source.strip_prefix("agent/"))
     }
 
-    pub(crate) fn set_frontmatter(
+    fn set_frontmatter(
         &self,
         deal: &Document,
         path: &str,
@@ -225,9 +225,7 @@ impl<'a> Editor<'a> {
         if self.maintain_gaps {
             edited = edited.then(|deal| gaps::maintain(self, deal))?;
         }
-        edited.then(|deal| {
-            frontmatter::set_text(deal, "last_modified", self.now.as_str()).map(Edited::new)
-        })
+        edited.set_text("last_modified", self.now.as_str())
     }
 
     /// The program that keeps the deal's books for this writer. It needs no token.
@@ -238,6 +236,10 @@ impl<'a> Editor<'a> {
 
     pub(crate) fn now(&self) -> &Timestamp {
         &self.now
+    }
+
+    pub(crate) fn is_agent(&self) -> bool {
+        Authority::AgentOnly.admits(self.source)
     }
 
     fn is_person(&self) -> bool {

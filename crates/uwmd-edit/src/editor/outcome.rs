@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use uwmd_parse::Document;
+use uwmd_parse::{Document, JsonFile};
 
-use super::EditError;
+use super::{EditError, frontmatter};
+use crate::splice::quoted;
 
 /// A deal after an edit.
 #[derive(Debug)]
@@ -15,7 +16,7 @@ pub struct Edited {
 }
 
 impl Edited {
-    pub(super) fn new(deal: Document) -> Self {
+    pub(crate) fn new(deal: Document) -> Self {
         Self { deal, notices: Vec::new() }
     }
 
@@ -27,6 +28,12 @@ impl Edited {
         let next = edit(&self.deal)?;
         self.notices.extend(next.notices);
         Ok(Self { deal: next.deal, ..self })
+    }
+
+    /// Sets an entry of the frontmatter that is the host's to keep.
+    pub(crate) fn set_text(self, path: &str, text: &str) -> Result<Self, EditError> {
+        let deal = frontmatter::set(&self.deal, path, JsonFile::parse(quoted(text))?.root())?;
+        Ok(Self { deal, ..self })
     }
 
     /// The deal as it is now.

@@ -62,6 +62,8 @@ pub use manifest::Module;
 pub use outcome::{Computed, Run};
 pub use refusal::Refusal;
 pub use registry::Registry;
+#[cfg(feature = "modules")]
+pub use schema::Shape;
 pub use signature::SignaturePolicy;
 use uwmd_meta::Criteria;
 use uwmd_parse::{Document, Finding, Value};

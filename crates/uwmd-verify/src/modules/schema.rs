@@ -2,7 +2,7 @@
 
 use jsonschema::{Draft, PatternOptions, Validator};
 use serde_json::Value as Json;
-use uwmd_parse::{Block, Finding, Value};
+use uwmd_parse::{Block, Document, Finding, Value};
 
 use super::codes::SCHEMA;
 use super::run::SCHEMA_BROKEN;
@@ -77,6 +77,28 @@ impl Schema {
             findings.push(SCHEMA_BROKEN.finding(message).at_block(block));
         }
         findings
+    }
+}
+
+/// A JSON Schema for a whole deal, as `uwmd parse` gives it (Starter guide IX.6).
+#[derive(Debug)]
+pub struct Shape(Schema);
+
+impl Shape {
+    /// Compiles a schema of draft 2020-12.
+    ///
+    /// # Errors
+    /// Refuses one that is invalid, refers outside itself, or would take too long to apply.
+    pub fn read(schema: Value<'_>) -> Result<Self, Box<Finding>> {
+        Schema::compile(schema).map(Self)
+    }
+
+    /// What the schema does not admit in `deal`, each with its JSON Pointer.
+    pub fn faults(&self, deal: &Document) -> Vec<String> {
+        // A deal's projection is JSON already, so it converts.
+        let projection = serde_json::to_value(deal.projection()).unwrap_or_default();
+        let errors = self.0.validator.iter_errors(&projection).take(MOST_REPORTED);
+        errors.map(|error| format!("at `{}`, {}", error.instance_path(), error.masked())).collect()
     }
 }
 

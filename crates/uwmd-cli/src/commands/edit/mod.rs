@@ -1,9 +1,12 @@
 //! Changing a deal, and seeing what changed.
 
+mod agent;
+mod context;
 mod diff;
 mod flags;
 mod init;
 mod operation;
+mod program;
 mod set;
 
 use clap::Subcommand;
@@ -22,6 +25,12 @@ pub(crate) enum Command {
     Diff(diff::Compare),
     /// Apply an edit operation of the protocol
     Edit(operation::Apply),
+    /// Have a model write the sections of one layer of the pipeline
+    Agent(agent::Agent),
+    /// List the layers of the pipeline, and what each reads and writes
+    Layers(context::Layers),
+    /// Print the part of a deal that a model is shown under a profile
+    Context(context::Context),
 }
 
 impl Command {
@@ -31,6 +40,9 @@ impl Command {
             Self::Set(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Edit(command) => command.run(),
+            Self::Agent(command) => command.run(),
+            Self::Layers(command) => command.run(),
+            Self::Context(command) => command.run(),
         }
     }
 }
