@@ -75,7 +75,7 @@ impl<'a> Starter<'a> {
             let content = fields.iter().map(|&field| (field, New::Null)).collect();
             edited.then(|deal| editor.supersede(deal, &Draft::new(section, content)))
         })?;
-        let entry = editor.entry(filled.deal(), "file_created", "success");
-        editor.finish(filled.then(|deal| editor.log(deal, New::Object(entry)))?)
+        let entry = editor.entry(filled.deal(), "file_created", "success", &[]);
+        editor.finish(filled.then(|deal| editor.log(deal, entry))?)
     }
 }

@@ -60,6 +60,10 @@ const MANIFEST: Manifest = Manifest {
     capabilities: &[
         "parse",
         "validate",
+        "edit-frontmatter",
+        "edit-replace",
+        "edit-supersede",
+        "capability-verify",
         "calc-evaluate",
         "calc-deterministic",
         "calc-cash-flow",

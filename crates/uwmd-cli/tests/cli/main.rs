@@ -4,6 +4,7 @@
 
 mod calculations;
 mod desk;
+mod editing;
 mod institution;
 mod manual;
 mod modules;

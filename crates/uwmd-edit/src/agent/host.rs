@@ -120,9 +120,11 @@ impl<'a> Host<'a> {
         let (edited, outcome) = match self.ask(deal, self.request(deal)?, model, &mut recording) {
             Ok((edited, sections)) => (edited, Ok(sections)),
             Err(error) => {
-                let mut entry = self.editor.entry(deal, "agent_run", "failed");
-                entry.push(("error_code", New::text(error.code().as_str())));
-                entry.push(("error_message", New::text(error.finding().message())));
+                let cause = [
+                    ("error_code", New::text(error.code().as_str())),
+                    ("error_message", New::text(error.finding().message())),
+                ];
+                let entry = self.editor.entry(deal, "agent_run", "failed", &cause);
                 (self.close(deal, entry, "failed")?, Err(error))
             }
         };
@@ -171,31 +173,27 @@ impl<'a> Host<'a> {
         let read = deal.sections().filter(|section| section.blocks().len() > 0);
         let read = read.map(|section| section.id()).filter(|id| self.layer.is_shown(id));
         let flags = calls.iter().flat_map(|call| call.flags.items()).filter_map(Value::as_str);
-        let mut entry = self.editor.entry(deal, "agent_run", "success");
-        entry.extend([
+        let details = [
             ("section_affected", New::text_or_null(sections.first().map(String::as_str))),
             ("input_sections", New::texts(read)),
             ("output_sections", New::texts(&sections)),
             ("flags_raised", New::texts(flags)),
-        ]);
+        ];
+        let entry = self.editor.entry(deal, "agent_run", "success", &details);
         let edited = written.then(|deal| self.close(deal, entry, "complete"))?;
         let faults = self.assertion.map(|faults| faults(edited.deal())).unwrap_or_default();
         if !faults.is_empty() {
-            let message = format!("the deal would not have the required shape: {}", faults.join("; "));
+            let message =
+                format!("the deal would not have the required shape: {}", faults.join("; "));
             return Err(REJECTED.finding(message).into());
         }
         Ok((edited, sections))
     }
 
     /// Logs the run (IX.5) and, if the deal tracks its pipeline, records the layer's state (V.6).
-    fn close(
-        &self,
-        deal: &Document,
-        entry: Vec<(&str, New<'_>)>,
-        state: &str,
-    ) -> Result<Edited, EditError> {
+    fn close(&self, deal: &Document, entry: New<'_>, state: &str) -> Result<Edited, EditError> {
         let host = self.editor.host(HOST);
-        let mut edited = host.log(deal, New::Object(entry))?;
+        let mut edited = host.log(deal, entry)?;
         let is_tracked = deal.frontmatter().get("pipeline_state").is_some_and(Value::is_object);
         if let Some(key) = self.layer.state.filter(|_| is_tracked) {
             edited = edited.set_text(&format!("pipeline_state.{key}"), state)?;

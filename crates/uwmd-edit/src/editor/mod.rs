@@ -4,6 +4,7 @@ mod error;
 mod field;
 mod frontmatter;
 mod gaps;
+mod log;
 mod operation;
 mod outcome;
 mod provenance;
@@ -171,33 +172,6 @@ impl<'a> Editor<'a> {
         let slot = Slot::named(deal, draft.section, draft.variant)?;
         let grant = self.admit(deal, &slot, true)?;
         self.write(deal, &slot, draft, true, grant.as_ref())
-    }
-
-    /// Adds a block with one entry, so that no earlier entry, hash or signature is touched.
-    pub(crate) fn log(&self, deal: &Document, entry: New<'_>) -> Result<Edited, EditError> {
-        let grant = self.token(deal, Operation::PipelineLogAppend, LOG)?;
-        self.policy(None)?;
-        let draft = Draft::new(LOG, vec![("entries", New::List(vec![entry]))]);
-        self.write(deal, &Slot::log(deal), &draft, true, grant.as_ref())
-    }
-
-    /// What every log entry of this writer has (Format 4.18).
-    pub(crate) fn entry(
-        &self,
-        deal: &Document,
-        event: &str,
-        status: &str,
-    ) -> Vec<(&'a str, New<'a>)> {
-        let (writer, now) = (self.agent().unwrap_or(self.actor), self.now.as_str());
-        let earlier = deal.current(LOG).filter_map(|block| block.content().get("entries"));
-        let number = earlier.flat_map(Value::items).count() + 1;
-        vec![
-            ("entry_id", New::Text(format!("log-{}-{number}", self.now.unix()))),
-            ("timestamp", New::text(now)),
-            ("event_type", New::text(event)),
-            ("agent_or_actor", New::text(writer)),
-            ("status", New::text(status)),
-        ]
     }
 
     fn agent(&self) -> Option<&'a str> {

@@ -169,7 +169,11 @@ impl<'a> Editor<'a> {
     }
 }
 
-fn patched<'a>(mut members: Vec<(&'a str, New<'a>)>, patch: &[(&'a str, New<'a>)]) -> New<'a> {
+/// An object of `members`, with those of `patch` in their place or after them.
+pub(super) fn patched<'a>(
+    mut members: Vec<(&'a str, New<'a>)>,
+    patch: &[(&'a str, New<'a>)],
+) -> New<'a> {
     let stamped = members.len();
     for (name, new) in patch.iter().cloned() {
         match members[..stamped].iter_mut().find(|member| member.0 == name) {

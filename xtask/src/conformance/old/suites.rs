@@ -140,19 +140,28 @@ fn live_agent(_: &Scenario) -> Result<Vec<Run>> {
 
 fn profiles(scenario: &Scenario) -> Result<Vec<Run>> {
     let baseline = json!({ "profiles": scenario.json("expected-layer-profiles.json")? });
-    Ok(vec![Run::new("", "layers --json").needing("agent-host").expecting(subset(None), baseline)])
+    Ok(vec![
+        Run::new("", "layers --json").needing("edit-supersede").expecting(subset(None), baseline),
+    ])
 }
 
+/// A log entry's id and duration are each host's own, and ours lists only inputs that exist.
 fn replay(scenario: &Scenario) -> Result<Vec<Run>> {
     let agent = scenario.json("scenario.json")?["agent_id"].as_str().unwrap_or_default().to_owned();
-    let run =
-        Run::new("", &format!("agent deal.uwx.md --layer {agent} --replay cassette.json --json"))
-            .needing("agent-host")
-            .migrating(DEAL, scenario.text("before.uwx.md")?)
-            .with("cassette.json", scenario.text("cassette.json")?);
-    Ok(vec![
-        run.expecting(subset(Some("deal-outline")), outline::of(&scenario.text("after.uwx.md")?)),
-    ])
+    let cassette = scenario.json("cassette.json")?;
+    let at = cassette["recorded_at"].as_str().unwrap_or_default();
+    let flags = format!("--layer {agent} --replay cassette.json --actor system --at {at} --json");
+    let run = Run::new("", &format!("agent deal.uwx.md {flags}"))
+        .needing("edit-supersede")
+        .migrating(DEAL, scenario.text("before.uwx.md")?)
+        .with("cassette.json", scenario.text("cassette.json")?);
+    let mut baseline = outline::of(&scenario.text("after.uwx.md")?);
+    let blocks = baseline["blocks"].as_array_mut().into_iter().flatten();
+    for entry in blocks.filter_map(|block| block.pointer_mut("/payload/entries/0")?.as_object_mut())
+    {
+        entry.retain(|name, _| !["entry_id", "duration_ms", "input_sections"].contains(&&**name));
+    }
+    Ok(vec![run.expecting(subset(Some("deal-outline")), baseline)])
 }
 
 /// Each scenario has its own files. A stack of Format 1.1 is the one at closing, which a person
