@@ -127,7 +127,7 @@ fn figure(parent: &Branch, name: &str) -> Option<Node> {
 impl Move {
     /// The new path, unless the home is taken.
     fn apply(&self, parent: &mut Branch, figure: Node) -> Option<String> {
-        let (before, new_member) = (parent.entries.len(), parent.position(self.old)?);
+        let (before, place) = (parent.entries.len(), parent.position(self.old)?);
         let path = match self.new {
             Home::Path(path) => {
                 if self.old == STRIKE && parent.stated("rate_hedge").is_none() {
@@ -141,7 +141,7 @@ impl Move {
         // A home that was made for the figure takes its place.
         let made = parent.entries.split_off(before);
         parent.take(self.old);
-        parent.insert(new_member, made);
+        parent.insert(place, made);
         Some(path)
     }
 }

@@ -127,6 +127,11 @@ pub(super) fn fence(draft: &mut Draft<'_>) -> Option<Splice> {
         draft.changed(format!("the fence's source `{tag}` is now `{source}`"));
     }
     let (head, pair) = (draft.old.location(), format!("source={tag}"));
-    let start = head.span().range().start + head.text().rfind(&pair)?;
+    let mut at = head.span().range().start;
+    let words = head.text().split(|c: char| c.is_ascii_whitespace()).map(|word| {
+        at += word.len() + 1;
+        (at - word.len() - 1, word)
+    });
+    let (start, _) = words.filter(|(_, word)| *word == pair).last()?;
     Some((start - 1..start + pair.len(), new))
 }
