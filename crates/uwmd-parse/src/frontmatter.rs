@@ -122,7 +122,13 @@ pub(crate) fn require_version(frontmatter: Value<'_>) -> Result<(), ParseError> 
         }
         None => ("the frontmatter declares no `uw_version`".to_owned(), Some(DECLARE)),
     };
-    let message = format!("{cause}; {}", supported());
+    // In the message too, because the protocol's commands print no remedy on standard error.
+    let is_old = match frontmatter.stated("uw_version") {
+        Some(version) => version.raw().trim_start_matches(['"', '\'']).starts_with(['1', '2']),
+        None => remedy.is_none(),
+    };
+    let way_out = if is_old { ", and `uwmd migrate` carries the file over" } else { "" };
+    let message = format!("{cause}; {}{way_out}", supported());
     Err(ParseErrorKind::UnsupportedVersion.at(frontmatter.location(), message).map(|finding| {
         let finding = finding.at_member(frontmatter, "uw_version");
         remedy.into_iter().fold(finding, |finding, remedy| finding.with_remedy(remedy))

@@ -7,6 +7,7 @@ mod desk;
 mod editing;
 mod institution;
 mod manual;
+mod migrating;
 mod modules;
 mod plans;
 mod signing_files;

@@ -13,6 +13,15 @@ fn every_command_of_the_page_runs() {
 }
 
 #[test]
+fn other_commands_name_this_one_when_they_refuse_an_old_deal() {
+    let desk = Desk::with(OLD);
+    for command in ["parse", "validate", "receipt", "hash"] {
+        let refusal = desk.shell(&format!("uwmd {command} deal.uwx.md"));
+        assert!((refusal.out + &refusal.err).contains("`uwmd migrate`"), "{command}");
+    }
+}
+
+#[test]
 fn a_pipe_gets_the_deal_alone_and_the_file_stays() {
     let desk = Desk::with(OLD);
     let old = desk.read("deal.uwx.md");

@@ -33,7 +33,7 @@ pub(super) fn relabel(text: &str, refusal: ParseError) -> Result<Relabelled, Mig
             Some(stated.to_owned()),
             format!("`uw_version` {stated} is now {FORMAT_VERSION}"),
         )
-    } else if place.line() == 1 && needs_no_version(text) {
+    } else if place.line() == 1 && is_summary(text) {
         let line_end = if text[span.end..].starts_with('\r') { "\r\n" } else { "\n" };
         let line = format!("{line_end}uw_version: {new}");
         ((span.end..span.end, line), None, format!("`uw_version` {FORMAT_VERSION} is added"))
@@ -44,15 +44,14 @@ pub(super) fn relabel(text: &str, refusal: ParseError) -> Result<Relabelled, Mig
     Ok(Relabelled { text: splice::apply(text, vec![splice]), version, change })
 }
 
-/// Old Lite summaries and parts declared only their own version. A deal that declares none is not
-/// guessed at.
-fn needs_no_version(text: &str) -> bool {
+/// Old Lite summaries declared only their own version. A deal that declares none is not guessed at.
+fn is_summary(text: &str) -> bool {
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
     lines.next() == Some("---")
         && lines
             .take_while(|line| *line != "---")
             .filter_map(|line| line.split_once(':'))
-            .any(|(key, _)| matches!(key.trim_end(), "uw_lite_version" | "uwpart_version"))
+            .any(|(key, _)| key.trim_end() == "uw_lite_version")
 }
 
 /// The built-in class that an old official alias stands for.

@@ -33,7 +33,7 @@ mod source;
 mod tree;
 
 use uwmd_parse::lite::Summary;
-use uwmd_parse::{Document, ParseErrorKind, ReadOptions};
+use uwmd_parse::{Document, ParseError, ParseErrorKind, ReadOptions};
 
 use self::draft::Draft;
 use self::front::Relabelled;
@@ -72,6 +72,13 @@ impl Migration {
         let Ok(text) = std::str::from_utf8(file.as_ref()) else { return Err(refusal.into()) };
         if refusal.kind() == ParseErrorKind::ContentMismatch {
             return Ok(lite(text.to_owned(), Vec::new()));
+        }
+        if let Some(part) = read(text).ok().filter(is_part) {
+            // A part states no format; a hash that holds under today's rule is the only proof.
+            return match part.blocks().any(seals::is_current) {
+                true => Ok(finish(&part, Vec::new(), Vec::new())),
+                false => self.deal(&part, false, Vec::new()),
+            };
         }
         let Relabelled { text, version, change } = front::relabel(text, refusal)?;
         let mut changes = vec![change];
@@ -119,7 +126,7 @@ impl Migration {
             changes.extend(made.into_iter().map(|message| Note::on(old, message)));
         }
         // Only in the new shape can the reader tell the chains apart.
-        let reshaped = Document::parse(splice::apply(old.text(), splices))?;
+        let reshaped = read(splice::apply(old.text(), splices))?;
         faults.extend(seals::gaps(&reshaped, &blocks));
         if !faults.is_empty() {
             return Err(MigrateError::Broken(faults));
@@ -127,9 +134,18 @@ impl Migration {
         if !signed.is_empty() {
             return Err(MigrateError::Signed(signed));
         }
-        let new = Document::parse(seals::restamp(&reshaped, &blocks, &mut changes))?;
+        let new = read(seals::restamp(&reshaped, &blocks, &mut changes))?;
         Ok(finish(&new, changes, left))
     }
+}
+
+/// Reads a deal or a part, which need state no version.
+fn read(text: impl Into<Vec<u8>>) -> Result<Document, ParseError> {
+    Document::read_part(text, &ReadOptions::new())
+}
+
+fn is_part(file: &Document) -> bool {
+    file.frontmatter().get("uwpart_version").is_some()
 }
 
 fn lite(text: String, changes: Vec<Note>) -> Migrated {

@@ -19,6 +19,12 @@ fn broken(code: &Code, block: Block<'_>, seal_name: &str, message: &str) -> Find
     finding.at(seal(block, seal_name).unwrap_or(block.content()))
 }
 
+/// Whether the block has a hash by the rule of Format 3.0.
+pub(super) fn is_current(block: Block<'_>) -> bool {
+    stated_hash(block).and_then(Value::as_str).and_then(Digest::from_hex)
+        == Some(content_hash(block))
+}
+
 /// Checks a block's hash under the rule that it was stamped with. `draft` is nested, and otherwise
 /// as it was written.
 pub(super) fn drift(draft: &Draft<'_>, is_format_2: bool) -> Option<Finding> {

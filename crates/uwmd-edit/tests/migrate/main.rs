@@ -90,6 +90,19 @@ fn a_deal_that_names_no_version_is_not_guessed_at() {
     assert!(matches!(Migration::new().apply(old), Err(MigrateError::Unreadable(_))));
 }
 
+#[test]
+fn a_part_gains_no_version_and_a_current_one_is_left_alone() {
+    let old = old_deal("property", "user", r#""a": 1"#).replace("uw_version", "uwpart_version");
+    let new = migrate(&old);
+    assert!(new.text().contains("provenance") && !new.text().contains("uw_version"));
+    // SHA-256 of `{"a":1}`.
+    let hash = "015abd7f5cc57a2dd94b7590f04ad8084273905ee33ec5cebeae62276a97f862";
+    let seal = format!(r#""integrity": {{"content_hash": "{hash}"}}, "quality""#);
+    for text in [new.text(), &new.text().replace(r#""quality""#, &seal)] {
+        assert_eq!(migrate(text).text(), text);
+    }
+}
+
 /// JSON text, with odd spellings and white space wherever it may be.
 fn json() -> impl Strategy<Value = String> {
     const SPACE: &str = "[ \t\n]{0,2}";

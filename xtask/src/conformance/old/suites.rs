@@ -131,7 +131,9 @@ fn calc(scenario: &Scenario) -> Result<Vec<Run>> {
 }
 
 fn dependency_graph(_: &Scenario) -> Result<Vec<Run>> {
-    Ok(vec![Run::without_command("a library call whose baseline is an empty graph")])
+    Ok(vec![Run::without_command(
+        "a library call; see `the_public_graph_has_its_maps` in uwmd-calc's tests",
+    )])
 }
 
 fn live_agent(_: &Scenario) -> Result<Vec<Run>> {
