@@ -26,7 +26,8 @@ impl Limits {
     /// Those of CSV Bundle 7.
     pub(crate) const BUNDLE: Self = Self { compressed: 50 * MIB, expanded: 200 * MIB, files: 100 };
 
-    fn admit(self, compressed: usize, expanded: u64, files: usize) -> Result<(), Error> {
+    /// Refuses an archive of this size, whose files have this size and number.
+    pub(crate) fn admit(self, compressed: usize, expanded: u64, files: usize) -> Result<(), Error> {
         let excess = if compressed as u64 > self.compressed {
             format!("is larger than {} bytes", self.compressed)
         } else if expanded > self.expanded {

@@ -63,7 +63,8 @@ impl Explain {
 }
 
 fn all() -> Vec<&'static Rule> {
-    let mut rules: Vec<_> = uwmd_verify::rules().chain(uwmd_edit::rules()).collect();
+    let mut rules: Vec<_> =
+        uwmd_verify::rules().chain(uwmd_edit::rules()).chain(uwmd_exchange::rules()).collect();
     rules.sort_by_key(|rule| rule.code());
     rules
 }

@@ -2,6 +2,7 @@
 
 use clap::Subcommand;
 use serde::Serialize;
+use uwmd_exchange::convert::Descriptor;
 use uwmd_parse::{AssetClass, FORMAT_VERSION};
 
 use super::DealArgs;
@@ -41,13 +42,14 @@ struct Manifest {
     tier: &'static str,
     profiles: &'static [&'static str],
     capabilities: &'static [&'static str],
+    representations: &'static [Descriptor],
     asset_classes: &'static [AssetClass],
     role: &'static str,
 }
 
 /// The profiles of Protocol II.3 that this program claims, and that a module may require.
 pub(super) const PROFILES: &[&str] =
-    &["module", "integrity", "sensitivity", "stochastic", "pro-forma"];
+    &["module", "integrity", "representations", "sensitivity", "stochastic", "pro-forma"];
 
 const MANIFEST: Manifest = Manifest {
     id: "uwmd-rs",
@@ -85,6 +87,7 @@ const MANIFEST: Manifest = Manifest {
         "verify-reserve-draws",
         "pro-forma-verify",
     ],
+    representations: Descriptor::ALL,
     asset_classes: AssetClass::ALL,
     role: "cli",
 };

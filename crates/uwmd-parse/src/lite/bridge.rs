@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::catalogue::{self, Alias};
 use super::field::Field;
 use crate::{Finding, Rule, STANDARD_SECTIONS, SectionKind, Value};
 
@@ -29,17 +30,6 @@ pub(super) const CONFLICT: Rule = Rule::error("LITE_COMPILE_TARGET_CONFLICT", "L
     .checks("No two lines of a Lite summary fill the same field of the deal.")
     .why("One of the two figures would overwrite the other unseen.")
     .mend("Keep the anchor on one of the two lines.");
-
-/// The Lite paths that have another name in a full deal, or a unit that they must have. The size
-/// fields of the bridge's table have neither, so they need no row.
-const CATALOGUE: [(&str, &str, &str); 6] = [
-    ("acquisition.purchase_price", "valuation.purchase_price", "USD"),
-    ("valuation.going_in_cap_rate", "valuation.going_in_cap_rate", "fraction"),
-    ("noi.net_operating_income", "noi_model.net_operating_income", "USD"),
-    ("debt.loan_amount", "debt_structure.loan_amount", "USD"),
-    ("debt.interest_rate", "debt_structure.interest_rate", "fraction"),
-    ("debt.annual_debt_service", "debt_structure.annual_debt_service", "USD"),
-];
 
 /// Far more steps than any field of the standard has. It bounds the recursion over [`Slot`]s.
 const MOST_STEPS: usize = 32;
@@ -91,14 +81,14 @@ fn target(field: &Field) -> Result<&str, Box<Finding>> {
     if let Some(scenario) = field.scenario.as_ref().filter(|scenario| *scenario != "base") {
         return refuse(SCENARIO, format!("`{path}` is stated for the scenario `{scenario}`"));
     }
-    match CATALOGUE.iter().find(|(alias, ..)| *alias == path) {
-        Some(&(_, target, unit)) if field.unit.as_deref() == Some(unit) => Ok(target),
-        Some(&(.., unit)) => {
+    match catalogue::find(path) {
+        Some(&Alias { unit: Some(unit), .. }) if field.unit.as_deref() != Some(unit) => {
             let stated =
                 field.unit.as_ref().map_or("has no unit".to_owned(), |u| format!("is in `{u}`"));
             let message = format!("`{path}` takes `{unit}`, but {} {stated}", field.display.text());
             Err(UNIT.finding(message).with_location(field.display.clone()).into())
         }
+        Some(alias) => Ok(alias.deal_path),
         None if is_direct(path) => Ok(path),
         None => refuse(UNKNOWN, format!("`{path}` is not a field that a Lite summary can state")),
     }

@@ -31,7 +31,7 @@ pub(super) const ATTRIBUTE_DUPLICATE: Rule = Rule::error("LITE_ATTRIBUTE_DUPLICA
     .why("A figure with two scenarios or two units belongs to neither.")
     .mend("Keep one of the two.");
 
-const BLANK: [char; 2] = [' ', '\t'];
+pub(super) const BLANK: [char; 2] = [' ', '\t'];
 
 pub(super) struct Field {
     pub(super) path: String,
@@ -40,6 +40,9 @@ pub(super) struct Field {
     pub(super) unit: Option<String>,
     /// All but the three above.
     pub(super) attributes: BTreeMap<String, String>,
+    /// All that the anchor gives.
+    pub(super) written: BTreeMap<String, String>,
+    pub(super) label: String,
     pub(super) value: Scalar,
     pub(super) line: Location,
     pub(super) display: Location,
@@ -96,7 +99,12 @@ impl Line<'_> {
 
     /// `None` for a line without an anchor: a heading, prose or a blank.
     fn read(&self) -> Result<Option<Field>, Box<Finding>> {
-        let Some(opening) = anchor_opening(self.text) else { return Ok(None) };
+        let Some(opening) = anchor_opening(self.text) else {
+            return near_miss(self.text).map_or(Ok(None), |typed| {
+                let message = format!("`{typed}` is not how an anchor starts, which is `<!-- uw:`");
+                Err(self.fault(SYNTAX, typed, message))
+            });
+        };
         let whole = self.text.trim_matches(BLANK);
         let malformed = |why: &str| self.fault(SYNTAX, whole, format!("this anchored line {why}"));
 
@@ -105,7 +113,7 @@ impl Line<'_> {
         let (path, attributes) = split_name(anchor, &['_', '-', '.'])
             .filter(|(_, rest)| rest.is_empty() || rest.starts_with(BLANK))
             .ok_or_else(|| malformed("has no valid field path right after `uw:`"))?;
-        let (_, shown) = self.text[..opening.start]
+        let (label, shown) = self.text[..opening.start]
             .trim_start_matches(BLANK)
             .strip_prefix(['-', '*', '+'])
             .filter(|rest| rest.starts_with(BLANK))
@@ -117,7 +125,8 @@ impl Line<'_> {
         let shown = shown.trim();
         let (value, unit) = display::read(shown)
             .map_err(|why| self.fault(VALUE, whole, format!("`{path}` {why}")))?;
-        let mut attributes = self.attributes(attributes)?;
+        let written = self.attributes(attributes)?;
+        let mut attributes = written.clone();
         let mut take = |name| attributes.remove(name);
         let filled = |text: &String| !text.is_empty();
         Ok(Some(Field {
@@ -126,6 +135,8 @@ impl Line<'_> {
             scenario: take("scenario").filter(filled),
             unit: take("unit").or(unit.map(str::to_owned)).filter(filled),
             attributes,
+            written,
+            label: label.trim().to_owned(),
             value,
             line: self.locate(whole),
             display: self.locate(shown),
@@ -157,6 +168,24 @@ fn anchor_opening(line: &str) -> Option<Range<usize>> {
     line.match_indices("<!--").find_map(|(start, comment)| {
         let rest = line[start + comment.len()..].trim_start_matches(BLANK).strip_prefix("uw:")?;
         Some(start..line.len() - rest.len())
+    })
+}
+
+/// The start of what was meant as an anchor, such as `<!-- UW:` or a word processor's `<!— uw:`.
+/// A dotted path must follow, so an underwriter's `<!-- UW: ask the broker -->` stays prose.
+fn near_miss(line: &str) -> Option<&str> {
+    let is_filler = |c: char| c.is_whitespace() || "!-\u{2013}\u{2014}\u{200b}\\".contains(c);
+    let is_separator = |c: char| c.is_whitespace() || ":;.=\u{ff1a}".contains(c);
+    line.match_indices('<').chain(line.match_indices("&lt;")).find_map(|(start, opener)| {
+        let after = &line[start + opener.len()..];
+        let (name, rest) = after.trim_start_matches(is_filler).split_at_checked(2)?;
+        let path = Some(rest.trim_start_matches(is_separator)).filter(|path| *path != rest)?;
+        let is_comment = after.starts_with(|c: char| is_filler(c) && !c.is_whitespace());
+        let (steps, _) = split_name(path, &['_', '-', '.']).filter(|_| is_comment)?;
+        let is_path = steps.split_once('.').is_some_and(|(section, field)| {
+            section.len() > 2 && field.starts_with(|c: char| c.is_ascii_alphabetic())
+        });
+        (is_path && name.eq_ignore_ascii_case("uw")).then(|| &line[start..line.len() - path.len()])
     })
 }
 

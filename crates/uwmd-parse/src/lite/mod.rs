@@ -26,9 +26,12 @@
 
 mod bridge;
 mod canonical;
+mod catalogue;
 mod display;
 mod field;
 mod head;
+mod render;
+mod report;
 mod writer;
 
 use std::fmt;
@@ -40,11 +43,15 @@ use crate::tape::Tape;
 use crate::{Document, Finding, ParseError, ReadOptions, Rule, Value, fence};
 
 pub use self::canonical::{CANONICALIZATION, CANONICALIZATION_VERSION, CanonicalForm};
+pub use self::catalogue::{Alias, CATALOGUE, PROFILE};
+pub use self::report::Compilation;
 
 /// The id that receipts and manifests give this representation.
 pub const REPRESENTATION: &str = "uw-lite-markdown";
 /// The one version of the Lite grammar.
 pub const REPRESENTATION_VERSION: &str = "1.0";
+/// The extension in which a compiled deal keeps its summary's text.
+pub const SOURCE_SECTION: &str = "x_uw_lite_source";
 
 pub(crate) const RULES: &[Rule] = &[
     head::REQUIRED,
@@ -90,6 +97,8 @@ pub struct Summary(Arc<Parsed>);
 struct Parsed {
     /// The text, and the frontmatter's values.
     tape: Tape,
+    /// The offset after the frontmatter.
+    body: usize,
     fields: Vec<Field>,
 }
 
@@ -126,7 +135,7 @@ impl Summary {
         let body = head::read(&mut tape, &mut faults);
         let fields = field::read_all(&source, body, &mut faults);
         if faults.is_empty() {
-            Ok(Self(Arc::new(Parsed { tape, fields })))
+            Ok(Self(Arc::new(Parsed { tape, body, fields })))
         } else {
             Err(Refusal(Cause::Syntax(faults)))
         }
@@ -140,6 +149,20 @@ impl Summary {
     /// The figures without their presentation (Lite 6).
     pub fn canonical_form(&self) -> CanonicalForm<'_> {
         CanonicalForm::of(&self.0.fields)
+    }
+
+    /// The summary in its one layout, with the same [`canonical_form`](Self::canonical_form): LF
+    /// line ends, single spaces, `-` bullets and sorted attributes (Lite 7).
+    pub fn render(&self) -> String {
+        render::render(&self.0.tape.source, self.0.body, &self.0.fields)
+    }
+
+    /// What [`compile`](Self::compile) does with each field.
+    ///
+    /// # Errors
+    /// As [`compile`](Self::compile).
+    pub fn compilation(&self) -> Result<Compilation, Refusal> {
+        self.compile().map(|_| Compilation::of(self.frontmatter(), &self.0.fields))
     }
 
     /// The full deal that the summary stands for (Lite 8). Its [`text`](Document::text) is a

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bridge::Members;
 use super::display::Scalar;
 use super::head::VERSION_KEY;
-use super::{REPRESENTATION, REPRESENTATION_VERSION};
+use super::{PROFILE, REPRESENTATION, REPRESENTATION_VERSION, SOURCE_SECTION};
 use crate::location::{Origin, Source, Stretch};
 use crate::{Location, Span, Value};
 
@@ -18,10 +18,10 @@ pub(super) fn write(frontmatter: Value<'_>, sections: &Members<'_>) -> Arc<Sourc
         writer.write_members(&section.members, 1, ",");
         writer.text += "\n}\n```\n";
     }
-    writer.open_block("x_uw_lite_source", &frontmatter.location());
+    writer.open_block(SOURCE_SECTION, &frontmatter.location());
     for (name, value) in [
         ("markdown", summary.text.as_str()),
-        ("profile", "deal-summary-v1"),
+        ("profile", PROFILE),
         ("representation", REPRESENTATION),
         ("representation_version", REPRESENTATION_VERSION),
     ] {
