@@ -18,9 +18,9 @@ pub(crate) enum Readers {
 }
 
 /// Makes or replaces a file. One that exists keeps its mode, and a link to it stays a link.
-pub(crate) fn write(path: &Path, text: &str) -> Result<(), Failure> {
+pub(crate) fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<(), Failure> {
     let written = match fs::canonicalize(path) {
-        Ok(target) => swap(&target, None, text),
+        Ok(target) => swap(&target, None, text.as_ref()),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             return create(path, text, Readers::Usual);
         }
@@ -31,7 +31,8 @@ pub(crate) fn write(path: &Path, text: &str) -> Result<(), Failure> {
 
 /// As [`write`], for a file that was read as `old`: refuses one that has changed since.
 pub(crate) fn update(path: &Path, old: &str, new: &str) -> Result<(), Failure> {
-    let written = fs::canonicalize(path).and_then(|target| swap(&target, Some(old), new));
+    let written =
+        fs::canonicalize(path).and_then(|target| swap(&target, Some(old), new.as_bytes()));
     written.map_err(|error| Failure::io("write", path, &error))
 }
 
@@ -57,7 +58,7 @@ pub(crate) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     }
 }
 
-fn swap(target: &Path, old: Option<&str>, new: &str) -> io::Result<()> {
+fn swap(target: &Path, old: Option<&str>, new: &[u8]) -> io::Result<()> {
     let metadata = fs::metadata(target)?;
     // Renaming would replace both, which neither a device nor a protected file is meant for.
     if !metadata.is_file() {
@@ -66,7 +67,7 @@ fn swap(target: &Path, old: Option<&str>, new: &str) -> io::Result<()> {
     if metadata.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let staged = stage(target, new.as_bytes(), Readers::Owner)?;
+    let staged = stage(target, new, Readers::Owner)?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
