@@ -34,11 +34,12 @@ mod slips;
 use std::collections::BTreeMap;
 
 pub use roots::rates_of_return;
+pub use rules::explain_refusal;
 use uwmd_parse::{Document, Finding, Location, Rule, Severity, Span, Verdict};
 
 /// Checks that a deal foots. `prior` is what the standard's own checks have found in it.
 pub fn audit(deal: &Document, prior: &Prior) -> Audit {
-    let ledger = engine::Ledger::default();
+    let ledger = engine::Ledger::new(deal);
     slips::check(deal, &ledger);
     rules::check(&scope::Book::new(deal, &ledger), prior);
     engine::conclude(&ledger, prior)
@@ -99,11 +100,33 @@ impl Prior {
 pub struct Audit {
     findings: Vec<Finding>,
     held: usize,
+    broken: usize,
+    in_doubt: usize,
+    rounded: Vec<Location>,
     /// The worst of the findings that were left out because [`Prior`] has them.
     reported_elsewhere: Option<Severity>,
 }
 
 impl Audit {
+    fn holding(held: usize) -> Self {
+        let (findings, rounded) = (Vec::new(), Vec::new());
+        Self { findings, held, broken: 0, in_doubt: 0, rounded, reported_elsewhere: None }
+    }
+
+    /// Adds a finding on `count` identities, unless `prior` says as much at the same place.
+    fn add(&mut self, finding: Finding, count: usize, prior: &Prior) {
+        let severity = Some(finding.severity());
+        match finding.severity() {
+            Severity::Error => self.broken += count,
+            _ => self.in_doubt += count,
+        }
+        if finding.location().and_then(|place| prior.reports(place)) >= severity {
+            self.reported_elsewhere = self.reported_elsewhere.max(severity);
+        } else {
+            self.findings.push(finding);
+        }
+    }
+
     /// The findings, in the order of the file.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
@@ -112,6 +135,23 @@ impl Audit {
     /// The number of identities that hold.
     pub fn held(&self) -> usize {
         self.held
+    }
+
+    /// The number of identities that an error accounts for. One wrong figure may break several.
+    pub fn broken(&self) -> usize {
+        self.broken
+    }
+
+    /// The number of identities that do not hold, but that a convention or a partial list may
+    /// excuse.
+    pub fn in_doubt(&self) -> usize {
+        self.in_doubt
+    }
+
+    /// The totals of round amounts that foot only if those amounts were themselves rounded. That
+    /// is no fault, but a slip of that size would look the same.
+    pub fn rounded(&self) -> &[Location] {
+        &self.rounded
     }
 
     /// Whether the deal foots; `None` if it has nothing to foot. It can fail without a finding,

@@ -48,6 +48,7 @@ pub(crate) fn decimals(token: &str) -> u32 {
 /// assert_eq!(Figure(-6240000.0).to_string(), "-6,240,000");
 /// assert_eq!(Figure(0.1 + 0.2).to_string(), "0.3");
 /// assert_eq!(format!("{:.2}", Figure(40472.525)), "40,472.53");
+/// assert_eq!(Figure(1e308 * 100.0).to_string(), "over 1e308");
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Figure(pub f64);
@@ -56,7 +57,10 @@ impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.0.abs();
         let tiny = size != 0.0 && size < 1e-12 && f.precision().is_none();
-        if !size.is_finite() || size >= 1e21 || tiny {
+        if size.is_infinite() {
+            return f.write_str(if self.0 > 0.0 { "over 1e308" } else { "under -1e308" });
+        }
+        if size.is_nan() || size >= 1e21 || tiny {
             return write!(f, "{:e}", self.0);
         }
         let digits = match f.precision() {

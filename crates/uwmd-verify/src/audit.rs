@@ -1,10 +1,10 @@
 //! Does the deal foot?
 
-use uwmd_audit::{Prior, audit};
+use uwmd_audit::{Audit, Prior, audit};
 use uwmd_parse::{Document, Figure, Severity, Verdict};
 
 use crate::validation::Validation;
-use crate::{Area, Check};
+use crate::{Area, Check, waterfall};
 
 const NAME: &str = "arithmetic";
 
@@ -16,25 +16,40 @@ pub(crate) fn check(deal: &Document, validation: Option<&Validation>, checks: &m
         prior = prior.with_validation(validation.issues());
     }
     let result = audit(deal, &prior);
-    let Some(verdict) = result.verdict() else {
-        checks.push(Check::skipped(Area::Audit, NAME, "no stated figure follows from others"));
-        return;
+    let findings = [result.findings(), &waterfall::real_rates(deal, checks)].concat();
+    let check = match result.verdict() {
+        Some(verdict) => Check::new(Area::Audit, NAME, verdict, detail(&result)),
+        None => Check::skipped(Area::Audit, NAME, "no stated figure follows from others"),
     };
-    let mut detail = match result.held() {
-        1 => "1 identity holds".to_owned(),
-        held => format!("{} identities hold", Figure(held as f64)),
+    checks.push(check.with_findings(findings).with_facts(rounded(&result)));
+}
+
+fn detail(result: &Audit) -> String {
+    let counts = [
+        (result.held(), "identity holds", "identities hold"),
+        (result.broken(), "does not", "do not"),
+        (result.in_doubt(), "is in doubt", "are in doubt"),
+    ];
+    let shown = counts.into_iter().enumerate().filter(|&(at, (count, ..))| at == 0 || count > 0);
+    let phrases = shown.map(|(_, (count, one, many))| {
+        format!("{} {}", Figure(count as f64), if count == 1 { one } else { many })
+    });
+    let has_error = result.findings().iter().any(|it| it.severity() == Severity::Error);
+    let tail = match result.verdict() {
+        Some(Verdict::Failed) if !has_error => "; the standard's findings show where",
+        Some(Verdict::Failed) if result.broken() == 0 => ", but an entry is miswritten",
+        _ => "",
     };
-    let count = |severity| result.findings().iter().filter(|it| it.severity() == severity).count();
-    for severity in [Severity::Error, Severity::Warning] {
-        match count(severity) {
-            0 => {}
-            1 => detail += &format!(", 1 {severity}"),
-            count => detail += &format!(", {count} {severity}s"),
-        }
-    }
-    if verdict == Verdict::Failed && count(Severity::Error) == 0 {
-        detail += "; what does not is among the standard's findings";
-    }
-    let findings = result.findings().iter().cloned();
-    checks.push(Check::new(Area::Audit, NAME, verdict, detail).with_findings(findings));
+    phrases.collect::<Vec<_>>().join(", ") + tail
+}
+
+fn rounded(result: &Audit) -> Option<String> {
+    const LISTED: usize = 6;
+    let mut lines: Vec<_> = result.rounded().iter().map(|it| it.line().to_string()).collect();
+    lines.dedup();
+    let noun = if lines.len() == 1 { "line" } else { "lines" };
+    let more = if lines.len() > LISTED { " and more" } else { "" };
+    lines.truncate(LISTED);
+    let list = Some(lines.join(", ")).filter(|list| !list.is_empty())?;
+    Some(format!("round amounts foot only if they were rounded, at {noun} {list}{more}"))
 }

@@ -116,3 +116,45 @@ fn a_changed_number_is_caught() {
         assert!(repeated * 100 <= swept * 2);
     }
 }
+
+#[test]
+fn a_partners_refused_rate_is_explained() {
+    // −100, 230 and −132 a year apart are worth nothing at 10% and at 20%.
+    let text = r#"---
+uw_version: "3.0"
+---
+```json uw:section=cash_flow_series variant=equity
+{ "series": [{ "date": "2026-01-01", "amount": -100 }, { "date": "2027-01-01", "amount": 230 },
+    { "date": "2028-01-01", "amount": -132 }] }
+```
+```json uw:section=distribution_waterfall
+{ "cash_flow_ref": { "variant": "equity" }, "equity_split": { "lp": 1, "gp": 0 },
+  "tiers": [{ "type": "return_of_capital" }, { "type": "split", "lp_share": 1, "gp_share": 0 }],
+  "stated_outcomes": { "lp": { "xirr": 0.1 } } }
+```
+"#;
+    let deal = uwmd_parse::Document::parse(text).unwrap();
+    let report = uwmd_verify::verify(&deal, &uwmd_verify::Options::new());
+    let of = |code| report.findings().find(|finding| finding.code() == code).unwrap();
+    assert_eq!(of("AUD-24").location(), of("WF-PROCEDURE-REFUSES").location());
+    let words = "2 rates of return, 10.0000% and 20.0000%, of which one is stated";
+    assert!(of("AUD-24").message().contains(words), "{}", of("AUD-24"));
+}
+
+#[test]
+fn the_check_counts_what_fails_and_what_is_in_doubt() {
+    let text = r#"---
+uw_version: "3.0"
+---
+```json uw:section=noi_model
+{ "effective_gross_income": 1053001, "operating_expenses": 381001, "net_operating_income": 682000 }
+```
+```json uw:section=debt_structure
+{ "loan_term_years": 10, "balloon_year": 7, "annual_debt_service": 1212, "monthly_debt_service": 101 }
+```
+"#;
+    let deal = uwmd_parse::Document::parse(text).unwrap();
+    let report = uwmd_verify::verify(&deal, &uwmd_verify::Options::new());
+    let check = report.checks().iter().find(|check| check.name() == "arithmetic").unwrap();
+    assert_eq!(check.detail(), "1 identity holds, 1 does not, 1 is in doubt");
+}

@@ -54,10 +54,11 @@ pub(crate) fn conclude(ledger: &Ledger<'_>, prior: &Prior) -> Audit {
     let is_broken = |&n: &usize| entries.identities[n].holds.is_none();
     let open: BTreeSet<_> = (0..entries.identities.len()).filter(is_broken).collect();
     let held = entries.identities.len() - open.len() + entries.true_claims;
-    let audit = Audit { findings: Vec::new(), held, reported_elsewhere: None };
+    let audit = Audit::holding(held);
     let explainer = Explainer { tree, entries };
     let mut inquiry =
         Inquiry { tree, entries, explainer, prior, open, blamed: BTreeSet::new(), audit };
+    inquiry.blame_causes();
     let suspects = inquiry.suspects();
     inquiry.blame_percentages(&suspects);
     inquiry.blame_culprits(&suspects);
@@ -88,6 +89,9 @@ impl<'e, 'a> Inquiry<'e, 'a> {
             let cost = 1 + ways.map(|&(_, way)| self.tree.cost(way)).sum::<usize>();
             for figure in self.figures(identity) {
                 let Some(suspect) = suspects.get_mut(&figure.value.span()) else { continue };
+                if identity.holds.is_none() && !self.open.contains(&n) {
+                    continue;
+                }
                 let list = identity.holds.map_or(&mut suspect.broken, |_| &mut suspect.held);
                 if list.last() != Some(&n) {
                     list.push(n);
@@ -96,6 +100,29 @@ impl<'e, 'a> Inquiry<'e, 'a> {
             }
         }
         suspects
+    }
+
+    /// Reports each cause that a rule has found, for the identities that it accounts for.
+    fn blame_causes(&mut self) {
+        let (entries, explainer) = (self.entries, self.explainer);
+        let effects: BTreeMap<_, _> = (entries.causes.iter().enumerate())
+            .flat_map(|(cause, it)| it.rests_on.iter().map(move |value| (value.span(), cause)))
+            .collect();
+        let mut broken = vec![Vec::new(); entries.causes.len()];
+        for &n in self.open.iter().filter(|&&n| entries.identities[n].force != Force::Firm) {
+            if let Some(&cause) = effects.get(&entries.identities[n].subject.value.span()) {
+                broken[cause].push(n);
+            }
+        }
+        for (cause, broken) in entries.causes.iter().zip(broken) {
+            let severities =
+                broken.iter().filter_map(|&n| Some(explainer.broken(n, false)?.severity));
+            if let Some(worst) = severities.max() {
+                self.close(&broken);
+                self.blamed.extend(cause.rests_on.iter().map(|value| value.span()));
+                self.add(cause.finding.clone().with_severity(worst), broken.len());
+            }
+        }
     }
 
     /// Reports each percentage in a fraction's place, for everything that it breaks.
@@ -114,7 +141,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
                 let broken = suspects.get(&value.span()).map_or(&[][..], |it| &it.broken);
                 self.close(broken);
                 self.blamed.insert(value.span());
-                self.add(Explainer::percentage(value, certain || !broken.is_empty()));
+                self.add(Explainer::percentage(value, certain || !broken.is_empty()), broken.len());
             }
         }
     }
@@ -142,7 +169,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let figure = suspect.figure;
         let radius = figure.precision.radius(figure.written());
         let slips = Slip::ALL.iter().filter(|slip| slip.befalls(figure)).map(|&slip| {
-            let radius = figure.precision.loose_radius(figure.number, figure.written());
+            let radius = figure.precision.loose_radius(figure.number, figure.written(), None);
             (Some(slip), figure.number * slip.factor(), radius * slip.factor())
         });
         let solved = self.solutions(suspect).into_iter().map(|number| (None, number, radius));
@@ -249,7 +276,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let figures = culprit.map(|it| it.figure).into_iter();
         let figures = figures.chain(broken.iter().map(|it| it.identity.subject));
         self.blamed.extend(figures.map(|figure| figure.value.span()));
-        self.add(finding);
+        self.add(finding, broken.len());
     }
 
     /// Reports what is left at the figures that do not follow, a column of a table as one.
@@ -264,7 +291,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         for mut column in columns.into_values() {
             column.retain(|it| self.blamed.insert(it.identity.subject.value.span()));
             if let Some((first, rest)) = column.split_first() {
-                self.add(self.explainer.with_others(first, rest, "is off too"));
+                self.add(self.explainer.with_others(first, rest, "is off too"), column.len());
             }
         }
     }
@@ -273,16 +300,14 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let (entries, explainer) = (self.entries, self.explainer);
         for claim in &entries.false_claims {
             if !claim.rests_on.iter().any(|value| self.blamed.contains(&value.span())) {
-                self.add(claim.finding.clone());
+                self.add(claim.finding.clone(), 1);
             }
         }
-        for identity in entries.identities.iter().filter(|it| it.force != Force::Hint) {
-            if let Some(note) = explainer.rounded(identity)
-                && self.blamed.insert(identity.subject.value.span())
-            {
-                self.add(note);
-            }
-        }
+        entries.reports.iter().for_each(|finding| self.add(finding.clone(), 0));
+        let rounded = entries.identities.iter().filter(|it| explainer.needs_rounding(it));
+        let rounded: BTreeMap<_, _> =
+            rounded.map(|it| (it.subject.value.span(), it.subject.value)).collect();
+        self.audit.rounded = rounded.into_values().map(Value::location).collect();
     }
 
     fn close(&mut self, identities: &[usize]) {
@@ -291,14 +316,8 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         }
     }
 
-    /// Adds a finding, unless the standard's checks say as much at the same place.
-    fn add(&mut self, finding: Finding) {
-        let severity = Some(finding.severity());
-        let reported = finding.location().and_then(|place| self.prior.reports(place));
-        if reported >= severity {
-            self.audit.reported_elsewhere = self.audit.reported_elsewhere.max(severity);
-        } else {
-            self.audit.findings.push(finding);
-        }
+    /// Adds a finding that stands for `count` identities.
+    fn add(&mut self, finding: Finding, count: usize) {
+        self.audit.add(finding, count, self.prior);
     }
 }

@@ -65,7 +65,7 @@ impl Tree<'_> {
 
     pub(super) fn interval(&self, id: Id, width: Width, trial: Option<Trial>) -> Interval {
         match self.nodes[id] {
-            Node::Stated(stated) => read(stated, width, trial),
+            Node::Stated(stated) => read(stated, width, trial, self.rounding),
             Node::Constant(number) => Interval::around(number, 0.0),
             Node::Apply { op, start, end } => {
                 let operands = self.operands[start..end].iter();
@@ -76,13 +76,15 @@ impl Tree<'_> {
     }
 }
 
-fn read(stated: Stated<'_>, width: Width, trial: Option<Trial>) -> Interval {
+fn read(stated: Stated<'_>, width: Width, trial: Option<Trial>, habit: Option<f64>) -> Interval {
     let trial = trial.filter(|trial| trial.span == stated.value.span());
     let radius = match (width, trial) {
         (Width::Point, _) => 0.0,
         (_, Some(trial)) => trial.radius,
         (Width::Tight, None) => stated.precision.radius(stated.written()),
-        (Width::Loose, None) => stated.precision.loose_radius(stated.number, stated.written()),
+        (Width::Loose, None) => {
+            stated.precision.loose_radius(stated.number, stated.written(), habit)
+        }
     };
     Interval::around(trial.map_or(stated.number, |trial| trial.number), radius)
 }

@@ -17,13 +17,6 @@ pub(crate) const UNIT: Rule = Rule::error("AUD-21", "Audit")
     )
     .mend("Restate the figure in the unit of its field.");
 
-pub(crate) const ROUNDED: Rule = Rule::info("AUD-25", "Audit")
-    .checks("A sum of round amounts foots without help from their rounding.")
-    .why("People add round figures as they wrote them, so a small miss may be a slip.")
-    .mend(
-        "If the amounts are exact, correct the one that is off; if they are rounded, do nothing.",
-    );
-
 /// The most other places that a finding lists.
 const MOST_RELATED: usize = 6;
 
@@ -252,36 +245,27 @@ impl<'e, 'a> Explainer<'e, 'a> {
         })
     }
 
-    /// The note for a plain sum of round amounts that holds only because they may be rounded.
-    pub(super) fn rounded(self, identity: &Identity<'a>) -> Option<Finding> {
-        if identity.holds != Some(Width::Loose) {
-            return None;
-        }
-        let fits = |&&(_, way): &&(_, Id)| {
-            self.tree.agree([identity.id, way], Width::Loose, None) == Some(true)
-        };
-        let &(label, way) = self.entries.ways_of(identity).iter().find(fits)?;
+    /// Whether this is a plain sum of round amounts that holds only because they may be rounded.
+    pub(super) fn needs_rounding(self, identity: &Identity<'a>) -> bool {
         let is_round = |figure: Stated<'a>| figure.number % 100.0 == 0.0;
-        let (subject, number) = (identity.subject, self.tree.point(way, None)?);
-        let mut is_plain = !self.tree.interval(identity.id, Width::Loose, None).admits(number);
-        self.tree.walk(way, &mut |node| {
-            is_plain &= match node {
-                Node::Stated(figure) => is_round(figure),
-                Node::Apply { op, .. } => matches!(op, Op::Sum | Op::Negate | Op::Magnitude),
-                Node::Constant(_) => false,
-            };
-        });
-        (is_plain && is_round(subject)).then(|| {
-            let (stated, sum) = (states(subject), show(number, 0));
-            let message = format!(
-                "{stated} and {label} comes to {sum}, which foots only if the amounts are rounded"
-            );
-            self.with_working(
-                ROUNDED.finding(message).at(subject.value),
-                subject,
-                Outcome { label, way, number },
-            )
-        })
+        let is_plain = |way| {
+            let mut is_plain = self.tree.stated(way).is_none();
+            self.tree.walk(way, &mut |node| {
+                is_plain &= match node {
+                    Node::Stated(figure) => is_round(figure),
+                    Node::Apply { op, .. } => matches!(op, Op::Sum | Op::Negate | Op::Magnitude),
+                    Node::Constant(_) => false,
+                };
+            });
+            is_plain
+        };
+        let fits =
+            |&way: &Id| self.tree.agree([identity.id, way], Width::Loose, None) == Some(true);
+        let mut ways = self.entries.ways_of(identity).iter().map(|way| way.1);
+        identity.holds == Some(Width::Loose)
+            && identity.force != Force::Hint
+            && is_round(identity.subject)
+            && ways.find(fits).is_some_and(is_plain)
     }
 }
 

@@ -64,6 +64,8 @@ pub(super) enum Node<'a> {
 pub(super) struct Tree<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     pub(super) operands: Vec<Id>,
+    /// The unit that the deal rounds its computed amounts to, if it shows one.
+    pub(super) rounding: Option<f64>,
 }
 
 impl<'a> Tree<'a> {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use uwmd_parse::{Finding, Rule, Severity, Value};
+use uwmd_parse::{Document, Finding, Rule, Severity, Value};
 
 use super::Expr;
 use super::evaluate::{Trial, Width};
@@ -58,6 +58,9 @@ pub(super) struct Entries<'a> {
     pub(super) ways: Vec<(&'static str, Id)>,
     pub(super) false_claims: Vec<Claim<'a>>,
     pub(super) true_claims: usize,
+    pub(super) reports: Vec<Finding>,
+    /// Wrong terms that are in no formula's tree, each with the figures that it throws off.
+    pub(super) causes: Vec<Claim<'a>>,
     /// Fractions that are too large to be one, and whether that alone proves the slip.
     pub(super) percentages: Vec<(Value<'a>, bool)>,
 }
@@ -87,6 +90,19 @@ pub(crate) struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
+    /// An empty ledger, which reads figures as `deal` rounds them.
+    pub(crate) fn new(deal: &Document) -> Self {
+        let tree = Tree { rounding: super::rounding::unit(deal), ..Tree::default() };
+        Self { tree: RefCell::new(tree), ..Self::default() }
+    }
+
+    /// Records that one wrong term is why `effects` do not follow. `finding` stands for them all,
+    /// and is as severe as the worst.
+    pub(crate) fn cause(&self, finding: Finding, effects: &[Expr<'a>]) {
+        let rests_on = effects.iter().filter_map(|figure| figure.value()).collect();
+        self.entries.borrow_mut().causes.push(Claim { finding, rests_on });
+    }
+
     /// Records a statement that is true or false, such as which limit binds. If false it is
     /// reported, unless one of the figures that it rests on is found to be at fault.
     pub(crate) fn claim(
@@ -106,7 +122,7 @@ impl<'a> Ledger<'a> {
 
     /// Records a finding that no identity is behind.
     pub(crate) fn report(&self, finding: Finding) {
-        self.claim(false, &[], || finding);
+        self.entries.borrow_mut().reports.push(finding);
     }
 
     /// Records a number that looks like a percentage where a fraction belongs. Unless it is

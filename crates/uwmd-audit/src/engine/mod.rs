@@ -9,10 +9,11 @@ mod interval;
 mod ledger;
 mod part;
 mod precision;
+mod rounding;
 mod working;
 
 pub(crate) use blame::conclude;
-pub(crate) use explain::{ROUNDED, UNIT};
+pub(crate) use explain::UNIT;
 pub(crate) use expr::Expr;
 pub(crate) use ledger::{Force, Ledger, Way};
 pub(crate) use part::Part;

@@ -22,7 +22,7 @@ pub(crate) enum Precision {
     Multiple,
 }
 
-/// The digits that are never taken for padding: 20,000 is not what 24,000 rounds to.
+/// The digits that are not taken for padding in a figure by itself: 20,000 is not what 24,000 rounds to.
 const SIGNIFICANT_DIGITS: f64 = 100.0;
 
 impl Precision {
@@ -52,15 +52,17 @@ impl Precision {
         }
     }
 
-    /// As [`radius`](Self::radius), or half the unit that the trailing zeros suggest.
-    pub(super) fn loose_radius(self, number: f64, written: u32) -> f64 {
+    /// As [`radius`](Self::radius), or half the unit that the trailing zeros suggest. `habit` is
+    /// the unit that the whole deal is rounded to.
+    pub(super) fn loose_radius(self, number: f64, written: u32, habit: Option<f64>) -> f64 {
         let coarsest = match self {
             Self::Amount if written <= 1 => 1e3,
             Self::Estimate if written <= 1 => 1e9,
             _ => 0.0,
         };
         let suggests = |&unit: &f64| {
-            unit <= coarsest && number % unit == 0.0 && number.abs() >= unit * SIGNIFICANT_DIGITS
+            let is_likely = Some(unit) <= habit || number.abs() >= unit * SIGNIFICANT_DIGITS;
+            unit <= coarsest && number % unit == 0.0 && is_likely
         };
         let units = std::iter::successors(Some(1.0), |unit| Some(unit * 10.0));
         units.take_while(suggests).last().map_or(self.radius(written), |unit| unit / 2.0)

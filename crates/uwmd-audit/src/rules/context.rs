@@ -10,7 +10,7 @@ use crate::engine::Force::{Firm, Hint, Usual};
 use crate::engine::{Part, Precision};
 use crate::scope::{AREA, Scope, UNITS};
 
-pub(super) const TALLY: Rule = Rule::warning("AUD-26", "Audit")
+pub(super) const TALLY: Rule = Rule::warning("AUD-25", "Audit")
     .checks("A score, a count or a sponsor's total agrees with the entries that it sums up.")
     .why("A summary that was not updated with its entries tells an older story.")
     .mend("Count or add the entries again.");

@@ -5,7 +5,7 @@ use uwmd_parse::{Rule, Severity};
 use super::lines::has_word;
 use super::loan::{BALANCE, Loan};
 use super::operations::NET_INCOME;
-use super::{RATIO, REPEATED, exit, returns};
+use super::{RATIO, REPEATED, exit, interest_only, returns};
 use crate::engine::Force::{Firm, Hint, Usual};
 use crate::engine::{Expr, Part, Precision};
 use crate::scope::{EGI, GPR, NOI, OPEX, Scope};
@@ -255,6 +255,7 @@ pub(super) fn check(scope: Scope<'_, '_>) {
     dcf.rows();
     if dcf.is_numbered {
         dcf.growth();
+        interest_only::check(&dcf);
     }
     exit::check(&dcf);
     returns::check(&dcf);

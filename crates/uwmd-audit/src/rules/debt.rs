@@ -18,12 +18,10 @@ pub(super) const DEBT_SERVICE: Rule = Rule::error("AUD-07", "Audit")
 pub(super) fn check(scope: Scope<'_, '_>) {
     let (own, loan) = (scope.own, Loan::read(scope.own));
     debt_service(own, loan);
-    if let Some(months) = (own.count("balloon_year") * 12.0).or(loan.term).number() {
-        own.estimate("balloon_payment_est").fits(
-            &BALANCE,
-            loan.force(months, Usual),
-            &loan.balances(months),
-        );
+    if let Some((balloon, months)) = loan.balloon() {
+        // Whatever its rate and its draws, a loan that is paid its interest does not grow.
+        let force = Usual.when(balloon.exceeds(loan.amount), loan.force(months, Usual));
+        balloon.fits(&BALANCE, force, &loan.balances(months));
     }
     own.count("balloon_year").fits(&REPEATED, Usual, &[("the term", loan.term / 12.0)]);
     // A junior loan's ratios may or may not count the debt ahead of it.

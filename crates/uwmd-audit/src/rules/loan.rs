@@ -31,20 +31,38 @@ impl<'a> Loan<'a> {
         let interest_only = months("io_period_months|io_months", "io_period_years|io_years");
         let interest_only = interest_only.number().unwrap_or(0.0);
         let never_amortizes = amortization.number() == Some(0.0)
-            || term.number().is_some_and(|term| term > 0.0 && interest_only >= term)
             || terms.text("amortization") == Some("interest_only")
             || terms.get("interest_only").value.and_then(|flag| flag.as_bool()) == Some(true);
-        Self {
+        let loan = Self {
             terms,
             amount: terms.exact("loan_amount"),
             rate: terms.rate("interest_rate|all_in_rate_at_close|note_rate_at_close|rate_pct"),
-            amortization: amortization.only_if(!never_amortizes),
-            interest_only: if never_amortizes { f64::INFINITY } else { interest_only.max(0.0) },
+            amortization,
+            interest_only: interest_only.max(0.0),
             term,
             service: terms
                 .amount("annual_debt_service")
                 .or(terms.amount("monthly_debt_service") * 12.0),
+        };
+        // Lenders size even a loan that matures before it amortizes on the amortizing payment.
+        let is_sized_so = || loan.payments(0.0).iter().any(|way| loan.service.agrees_with(way.1));
+        let matures_first = term.number().is_some_and(|term| term > 0.0 && interest_only >= term);
+        if never_amortizes || (matures_first && !is_sized_so()) {
+            Self { amortization: amortization.only_if(false), interest_only: f64::INFINITY, ..loan }
+        } else {
+            loan
         }
+    }
+
+    /// The same loan, with another number of months of interest only.
+    pub(super) fn with_interest_only(self, months: f64) -> Self {
+        Self { interest_only: months, ..self }
+    }
+
+    /// The stated balloon, and the months after which it falls due.
+    pub(super) fn balloon(self) -> Option<(Expr<'a>, f64)> {
+        let months = (self.terms.count("balloon_year") * 12.0).or(self.term).number()?;
+        Some((self.terms.estimate("balloon_payment_est"), months))
     }
 
     /// The same loan, `basis_points` dearer.

@@ -5,12 +5,12 @@ mod dcf;
 mod debt;
 mod exit;
 mod headline;
+mod interest_only;
 mod lease_up;
 mod lines;
 mod loan;
 mod operations;
 mod rates;
-
 mod rent_roll;
 mod returns;
 mod roll_rows;
@@ -28,6 +28,7 @@ use crate::scope::{Book, Scope};
 use crate::{Prior, engine, slips};
 
 pub(crate) use lines::is_line;
+pub use rates::explain_refusal;
 
 pub(crate) const RULES: &[Rule] = &[
     headline::HEADLINE,
@@ -54,7 +55,6 @@ pub(crate) const RULES: &[Rule] = &[
     slips::MISSPELT,
     stored::STORED,
     rates::RATES,
-    engine::ROUNDED,
     context::TALLY,
 ];
 

@@ -3,9 +3,9 @@
 use uwmd_calc::CalcError;
 use uwmd_calc::cash_flow::{Series, xirr};
 use uwmd_calc::numerics::irr;
-use uwmd_parse::{Figure, Finding, Rule};
+use uwmd_parse::{Figure, Finding, Rule, Value};
 
-use crate::engine::Expr;
+use crate::engine::{Expr, Ledger, Part, Precision};
 use crate::roots::rates_of_return;
 use crate::scope::Scope;
 
@@ -43,6 +43,18 @@ pub(super) fn yearly<'a>(stated: Expr<'a>, flows: &[Expr<'a>]) {
     if rates.len() != 1 {
         stated.ledger.report(explain(stated, &rates, irr(&amounts).err()).at(place));
     }
+}
+
+/// An `AUD-24` finding at a `stated` rate that the standard's solver has refused to confirm: what
+/// the rates of `flows` really are. Flows are as [`rates_of_return`] takes them.
+pub fn explain_refusal(
+    stated: Value<'_>,
+    flows: impl IntoIterator<Item = (f64, f64)>,
+    refusal: CalcError,
+) -> Finding {
+    let ledger = Ledger::default();
+    let figure = Part { ledger: &ledger, value: Some(stated) }.figure(Precision::Ratio);
+    explain(figure, &rates_of_return(flows), Some(refusal)).at(stated)
 }
 
 fn explain(stated: Expr<'_>, rates: &[f64], refusal: Option<CalcError>) -> Finding {

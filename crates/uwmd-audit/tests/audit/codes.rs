@@ -150,13 +150,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "-132",
     ),
     (
-        "AUD-25 info net_operating_income",
-        r#"noi_model {"effective_gross_income": 1053000, "operating_expenses": 381000, "net_operating_income": @}"#,
-        "672000",
-        "673000",
-    ),
-    (
-        "AUD-26 warning composite_score",
+        "AUD-25 warning composite_score",
         r#"risk_assessment {"component_scores": {"property": {"score": 7, "weight": 0.6}, "market": {"score": 5, "weight": 0.4}}, "composite_score": @}"#,
         "6.2",
         "6.5",

@@ -12,6 +12,8 @@ use uwmd_parse::Document;
 struct Style {
     /// The unit that computed amounts are rounded to, where that leaves three digits.
     unit: f64,
+    /// Whether expense lines and large amounts are rounded to the unit, however few digits that leaves.
+    is_blunt: bool,
     /// The places of a ratio. A yield has one more.
     places: usize,
     sign: f64,
@@ -24,11 +26,22 @@ impl Style {
     }
 
     fn money(self, amount: f64) -> Value {
+        if self.is_blunt && self.unit >= 1.0 && amount.abs() >= 10_000.0 {
+            return self.line(amount);
+        }
         let unit = [self.unit, 100.0, 10.0, 1.0].into_iter();
         let unit = unit.filter(|&unit| unit <= self.unit).find(|unit| amount.abs() >= unit * 101.0);
         match unit {
             Some(unit) if unit >= 1.0 => self.to((amount / unit).round() * unit, 0),
             _ => self.to(amount, 2),
+        }
+    }
+
+    fn line(self, amount: f64) -> Value {
+        if self.is_blunt && self.unit >= 1.0 {
+            self.to((amount / self.unit).round() * self.unit, 0)
+        } else {
+            self.money(amount)
         }
     }
 
@@ -67,8 +80,9 @@ prop_compose! {
         (actual_360, reserves_above, forward_exit, negative) in any::<(bool, bool, bool, bool)>(),
         unit in prop::sample::select(&[0.01, 1.0, 1.0, 10.0, 100.0, 1000.0][..]),
         places in 2..6_usize,
+        is_blunt in any::<bool>(),
     ) -> Inputs {
-        let style = Style { unit, places, sign: if negative { -1.0 } else { 1.0 } };
+        let style = Style { unit, is_blunt, places, sign: if negative { -1.0 } else { 1.0 } };
         Inputs { units, rates, expenses, leverage, years, actual_360, reserves_above, forward_exit, style }
     }
 }
@@ -128,7 +142,7 @@ fn write(inputs: &Inputs) -> Option<String> {
         "pool",
     ];
     for (name, &line) in names.into_iter().zip(&lines) {
-        expenses[name] = json!({"value": s.money(line), "per_unit": s.money(line / count)});
+        expenses[name] = json!({"value": s.line(line), "per_unit": s.money(line / count)});
     }
     let model = json!({"income": {"gross_potential_rent": s.money(gross),
             "vacancy_credit_loss": {"value": s.money(s.sign * gross * vacancy), "rate_applied": vacancy},
@@ -212,10 +226,7 @@ proptest! {
     fn a_consistent_deal_raises_nothing(inputs in inputs()) {
         let text = write(&inputs).ok_or(TestCaseError::reject("the sale does not repay the loan"))?;
         let result = audit(&Document::parse(text.as_str())?, &Prior::new());
-        // Amounts rounded to hundreds or more one by one may miss their sum, which is noted.
-        let is_expected = |code| inputs.style.unit >= 100.0 && code == "AUD-25";
-        let raised: Vec<_> = result.findings().iter().filter(|it| !is_expected(it.code().as_str())).collect();
-        prop_assert!(raised.is_empty(), "{}\n{text}", raised[0]);
+        prop_assert!(result.findings().is_empty(), "{}\n{text}", result.findings()[0]);
         prop_assert!(result.held() > 70);
     }
 }

@@ -161,3 +161,39 @@ fn a_floating_rate_makes_no_error() {
     let floating = r#"debt_structure {"loan_amount": 1000000, "interest_rate": 0.06, "amortization_years": 30, "rate_type": "floating", "annual_debt_service": 85001}"#;
     assert_eq!(summary(&findings(floating)), ["AUD-07 warning annual_debt_service"]);
 }
+
+/// 1,000,000 at 6% pays 60,000 of interest, or 71,946 over 30 years.
+#[test]
+fn a_loan_that_matures_before_it_amortizes_may_be_sized_as_if_it_did() {
+    let with = |service: u32, balloon: u32| {
+        crate::summary(&crate::findings(&format!(
+            r#"debt_structure {{"loan_amount": 1000000, "interest_rate": 0.06, "rate_type": "floating",
+            "amortization_years": 30, "io_period_months": 36, "loan_term_years": 3,
+            "annual_debt_service": {service}, "balloon_payment_est": {balloon}}}"#
+        )))
+    };
+    assert!(with(60_000, 1_000_000).is_empty() && with(71_946, 1_000_000).is_empty());
+    assert_eq!(with(66_001, 1_000_000), ["AUD-07 warning annual_debt_service"]);
+    assert_eq!(with(60_000, 1_080_000), ["AUD-09 warning balloon_payment_est"]);
+}
+
+/// The lines are 312,417, 48,391, 187,245, 96,472, 88,163, 71,489 and 23,418: 827,595 in all.
+#[test]
+fn a_deal_in_thousands_may_round_its_small_lines_too() {
+    let with = |total: u32| {
+        let text = crate::deal(&format!(
+            r#"noi_model {{"expenses": {{"real_estate_taxes": 312000, "insurance": 48000,
+            "utilities": 187000, "repairs": 96000, "janitorial": 88000, "payroll": 71000,
+            "other": 23000, "total_operating_expenses": {total}}}}}"#
+        ));
+        uwmd_audit::audit(&uwmd_parse::Document::parse(text).unwrap(), &uwmd_audit::Prior::new())
+    };
+    let (rounded, wrong) = (with(828_000), with(830_000));
+    assert_eq!((rounded.findings(), rounded.rounded().len()), (&[][..], 1));
+    assert_eq!(
+        crate::summary(wrong.findings()),
+        ["AUD-04 error expenses.total_operating_expenses"]
+    );
+    assert_eq!((wrong.held(), wrong.broken(), wrong.in_doubt()), (0, 1, 0));
+    assert!(with(825_000).rounded().is_empty());
+}

@@ -136,3 +136,22 @@ fn odd_values_cause_no_panic() {
     }
     assert!(tried > 100);
 }
+
+#[test]
+fn a_wrong_interest_only_period_is_one_finding() {
+    for wrong in [0, 6, 18, 30] {
+        let to = format!(r#""io_period_months": {wrong}"#);
+        let found = after(&[(r#""io_period_months": 12"#, &to)]);
+        assert_eq!(summary(&found), ["AUD-09 warning io_period_months"], "{wrong}");
+        assert_eq!(found[0].mismatch().unwrap().recomputed(), 12.0);
+    }
+}
+
+#[test]
+fn a_wrong_term_is_one_finding() {
+    for wrong in [1, 4, 8] {
+        let to = format!(r#""loan_term_years": {wrong}"#);
+        let found = after(&[(r#""loan_term_years": 10"#, &to)]);
+        assert_eq!(summary(&found), ["AUD-02 warning balloon_year"], "{wrong}");
+    }
+}

@@ -98,6 +98,11 @@ impl Account {
         rate_of_return(&self.flows)
     }
 
+    /// The flows behind [`xirr`](Self::xirr): years from the series' first row, and the amount.
+    pub fn flows(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.flows.iter().map(|flow| (flow.years, flow.amount))
+    }
+
     /// Everything received but returned capital: a preferred return counts as profit.
     pub(super) fn profit_received(&self) -> f64 {
         self.distributions - self.capital_received

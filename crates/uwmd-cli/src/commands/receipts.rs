@@ -154,7 +154,7 @@ impl Verify {
 #[derive(Args)]
 #[command(next_help_heading = "Receipts")]
 pub(crate) struct ReceiptFlags {
-    /// Also check this receipt for the deal, with the built-in packs
+    /// Also check this receipt for the deal [DEAL.receipt.json is checked if it exists]
     #[arg(long, value_name = "FILE", conflicts_with = "integrity")]
     receipt: Option<PathBuf>,
     /// The outside documents that receipts rest on: a JSON object of ids and digests
@@ -167,9 +167,10 @@ pub(crate) struct ReceiptFlags {
 
 impl ReceiptFlags {
     /// Adds what the flags name to the options for a deal.
-    pub(crate) fn apply(&self, _deal: &Path, mut options: Options) -> Result<Options, Failure> {
+    pub(crate) fn apply(&self, deal: &Path, mut options: Options) -> Result<Options, Failure> {
         let receipt = |path| read(path)?.map_err(|error| Failure::Trouble(error.to_string()));
-        if let Some(path) = &self.receipt {
+        let beside = Some(signing::beside(deal, signing::RECEIPT)).filter(|path| path.is_file());
+        if let Some(path) = self.receipt.as_ref().or(beside.as_ref()) {
             options = options.with_receipt(receipt(path)?);
         }
         for (id, digest) in held_inputs(self.inputs.as_deref())? {

@@ -55,3 +55,38 @@ fn a_signature_that_cannot_be_checked_is_neither_a_pass_nor_a_failure() {
     desk.shows(&format!("{VERIFY} --json"), 3, &[r#""signature":"unverifiable","signed_by":null"#]);
     desk.shows(&format!("{VERIFY} --document-signature gone.json"), 1, &["error[INT-12]"]);
 }
+
+#[test]
+fn comments_and_trailing_text_are_named_as_not_covered() {
+    let desk = Desk::with("docs/examples/multifamily.uwx.md");
+    let named = desk.read("deal.uwx.md").replacen("---\n", "---\nnote: \"suite #4\"\n", 1);
+    desk.write("deal.uwx.md", &named);
+    desk.run("uwmd keygen a.key && uwmd trust a.key.pub --keystore keys.json", 0);
+    desk.run("uwmd sign document deal.uwx.md --key a.key && uwmd receipt deal.uwx.md -o r.json", 0);
+    assert!(!desk.run(VERIFY, 0).contains("not covered"));
+
+    let marked = named.replacen("---\n", "---\n# Approved\n", 1).replacen("#4\"", "#4\" # let", 1);
+    desk.write("deal.uwx.md", &format!("{marked}\nNOI is 900,000.\n"));
+    let printed = desk.run(&format!("{VERIFY} --receipt r.json"), 0);
+    for fact in ["2 comments in the frontmatter", "the text after the last block"] {
+        assert_eq!(printed.matches(fact).count(), 2, "{printed}");
+    }
+}
+
+#[test]
+fn a_receipt_beside_the_deal_is_checked_with_its_counts_and_its_pack() {
+    const FILE: &str = "deal.uwx.md.receipt.json";
+    let (desk, verify) =
+        (Desk::with("docs/examples/multifamily.uwx.md"), "uwmd verify deal.uwx.md");
+    desk.run(&format!("uwmd receipt deal.uwx.md --pack org.uwmd.pack.land -o {FILE}"), 0);
+    desk.shows(verify, 0, &["✓ receipt", "lists the results of `org.uwmd.pack.land`, though"]);
+    assert!(!desk.run(verify, 0).contains("SIG-06"));
+
+    desk.write(FILE, &desk.read(FILE).replace("\"errors\": 0", "\"errors\": 2"));
+    desk.shows(verify, 0, &["warning[SIG-06]", "validation errors as 2, not 0"]);
+    desk.write(FILE, &desk.read(FILE).replace("\"builtin\"", "\"bank\""));
+    desk.shows(verify, 0, &["not compared: they are under policy `bank` 1.0"]);
+
+    desk.shows("uwmd hash deal.uwx.md --write", 0, &["issue the receipt again"]);
+    desk.shows(verify, 1, &["error[RCP-01]"]);
+}

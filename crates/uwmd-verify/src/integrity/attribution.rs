@@ -85,6 +85,9 @@ pub(super) fn uncovered(unsigned: &[Block<'_>]) -> Vec<String> {
     facts.push(
         "not covered: frontmatter, prose, variants, which blocks are present or current".into(),
     );
+    facts.push(
+        "not covered: a block's `_meta` but for its actor and time, or whose deal it is".into(),
+    );
     facts
 }
 

@@ -3,8 +3,8 @@
 use uwmd_integrity::{Authentication, DocumentSignature, Unauthenticated};
 use uwmd_parse::{Document, ParseError, Verdict};
 
-use super::{Integrity, Settings, graded};
-use crate::{Area, Check, count};
+use super::{Integrity, Settings, graded, uncovered};
+use crate::{Area, Check};
 
 /// The outcome, if a signature is given or required.
 pub(super) fn authenticate(
@@ -48,25 +48,6 @@ fn facts(deal: &Document, signature: &DocumentSignature) -> Vec<String> {
     let (kid, at) = (signature.kid(), signature.signed_at());
     let mut facts =
         vec![format!("key `{kid}` vouches for this assembly, at {at} by its own clock")];
-    facts.extend(trailing_text(deal));
-    let comments =
-        deal.frontmatter().raw().lines().filter(|line| line.trim_start().starts_with('#'));
-    facts.extend(
-        Some(comments.count()).filter(|&lines| lines > 0).map(|lines| {
-            format!("not covered: {} in the frontmatter", count(lines, "comment line"))
-        }),
-    );
+    facts.extend(uncovered(deal));
     facts
-}
-
-/// Markdown after the last block is outside the digest (Protocol V.13.2).
-fn trailing_text(deal: &Document) -> Option<String> {
-    let text = deal.text();
-    let rest = match deal.blocks().last() {
-        Some(last) => &text[last.span().range().end..],
-        None => text[deal.frontmatter().span().range().end..].trim_start_matches('-'),
-    };
-    let start = text.len() - rest.trim_start().len();
-    let line = deal.locate(start..text.len()).filter(|_| start < text.len())?.line();
-    Some(format!("not covered: the text after the last block, from line {line} on"))
 }

@@ -16,6 +16,7 @@ mod blocks;
 mod document;
 mod gaps;
 mod hashes;
+mod margins;
 mod parts;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use uwmd_integrity::{Algorithm, Authentication, KeyStore};
 use uwmd_parse::{Document, Finding, JsonFile, ParseError, ReadOptions, Rule, Severity, Verdict};
 
 pub use attribution::Attribution;
+pub(crate) use margins::uncovered;
 pub(crate) use parts::check_parts;
 
 use crate::protocol::Issue;
@@ -141,10 +143,11 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
 
     if blocks.is_none() && whole.is_none() {
         let (name, absent) = match hashes {
-            Some(_) => ("signatures", "the deal has none, so nothing shows who wrote it"),
-            None => {
-                ("hashes and signatures", "the deal has none, so a change would leave no trace")
-            }
+            Some(_) => ("signatures", "the deal has none, so nothing in it shows who wrote it"),
+            None => (
+                "hashes and signatures",
+                "the deal has none, so a change would leave no trace in it",
+            ),
         };
         checks.push(Check::skipped(Area::Integrity, name, absent));
     }

@@ -3,15 +3,14 @@
 use serde::Serialize;
 use serde_json::json;
 use uwmd_integrity::{Digest, Timestamp};
-use uwmd_parse::{Document, FORMAT_VERSION, ReadOptions, Rule, Severity, lite};
+use uwmd_parse::{Document, FORMAT_VERSION, ReadOptions, Rule, lite};
 
 use super::document::malformed;
 use super::pack::{self, Pack};
 use super::results::Output;
 use super::subject::Subject;
-use super::{ENGINE, RECEIPT_VERSION, Receipt, rules};
+use super::{ENGINE, RECEIPT_VERSION, Receipt, rules, scope};
 use crate::protocol::{self, Category, ProtocolError};
-use crate::{Options, validation};
 
 /// An outside document that a deal's figures were taken from (Receipt 10.2).
 #[derive(Debug, Clone, Serialize)]
@@ -81,8 +80,7 @@ impl Issuer {
     pub fn issue(&self, deal: &Document) -> Result<Receipt, ProtocolError> {
         let pack = self.pack_for(deal)?;
         let results = compute(deal, pack)?;
-        // No institution's limits apply to a receipt (Receipt 3).
-        let validation = validation::validate(deal, &Options::new());
+        let [errors, warnings] = scope::counts(deal);
         let mut inputs: Vec<_> = self.inputs.iter().collect();
         inputs.sort_by_key(|input| &input.document_id);
         let receipt = Issued {
@@ -99,12 +97,9 @@ impl Issuer {
                 results,
             },
             policy: json!({
-                "policy_set": "builtin",
-                "policy_set_version": "1.0",
-                "validation": {
-                    "errors": validation.count(Severity::Error),
-                    "warnings": validation.count(Severity::Warning),
-                },
+                "policy_set": scope::POLICY[0],
+                "policy_set_version": scope::POLICY[1],
+                "validation": { "errors": errors, "warnings": warnings },
             }),
             inputs_provenance: inputs,
             issued_at: &self.issued_at,

@@ -35,6 +35,7 @@ mod report;
 mod results;
 mod rollup;
 mod rules;
+mod scope;
 mod shape;
 mod subject;
 mod verification;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use uwmd_integrity::{Digest, envelope_digest};
-use uwmd_parse::{Document, Verdict, lite};
+use uwmd_parse::{Document, Verdict};
 
-use super::{ASSURANCE, Receipt, Sibling, Verifier, rollup};
+use super::{ASSURANCE, Receipt, Sibling, Verifier, rollup, scope};
 use crate::cash_flows::claims;
 use crate::composition::{Resolution, UNCOVERED};
 use crate::{Area, Check, Options, count};
@@ -87,7 +87,7 @@ fn check_composed(receipt: &Receipt, resolution: &Resolution<'_>, verifier: &Ver
 
 fn check_receipt(receipt: &Receipt, deal: &Document, verifier: &Verifier) -> Check {
     let verification = verifier.verify(receipt, deal);
-    let (verdict, mut facts) = (verification.verdict(), Vec::new());
+    let (verdict, mut facts, mut miscounts) = (verification.verdict(), Vec::new(), Vec::new());
     let detail = match verdict {
         Verdict::Verified => {
             let outputs = verification.recomputed.as_deref().unwrap_or_default();
@@ -96,11 +96,8 @@ fn check_receipt(receipt: &Receipt, deal: &Document, verifier: &Verifier) -> Che
                 Some(kid) => format!("signed by key `{kid}`"),
                 None => "not signed: anyone could have issued it".to_owned(),
             });
-            if receipt.text("subject.representation") == lite::REPRESENTATION {
-                facts.push(
-                    "covers the anchored fields, not labels, prose or frontmatter".to_owned(),
-                );
-            }
+            facts.extend(scope::limits(receipt, deal));
+            miscounts = scope::miscounts(receipt, deal);
             facts.push(ASSURANCE.to_owned());
             let results = count(outputs.len(), "result");
             match outputs.len() - computed {
@@ -112,6 +109,6 @@ fn check_receipt(receipt: &Receipt, deal: &Document, verifier: &Verifier) -> Che
         Verdict::Failed => "the receipt does not hold for this deal".to_owned(),
     };
     Check::new(Area::Standard, "receipt", verdict, detail)
-        .with_findings(verification.findings())
+        .with_findings(verification.findings().chain(miscounts))
         .with_facts(facts)
 }

@@ -23,7 +23,9 @@ pub(super) const RESULTS_DIGEST: Rule = Rule::error("RCP-04", "Receipt 3.2")
 pub(super) const UNKNOWN_PACK: Rule = Rule::warning("RCP-05", "Receipt 5.1")
     .checks("The verifier holds the pack of calculations that the receipt names.")
     .why("Without it the standard's metrics are recomputed, but not what else the pack gives.")
-    .mend("For a built-in pack, pass `--builtin-packs`; else ask for a receipt from one of those.");
+    .mend(
+        "Give `verify-receipt` the flag `--builtin-packs`, or ask for a built-in pack's receipt.",
+    );
 pub(super) const PACK_VERSION: Rule = Rule::warning("RCP-06", "Receipt 5.1")
     .checks("The verifier holds the same version of the pack as the receipt names.")
     .why("Another version may have other results, so the list cannot be shown to be complete.")
@@ -61,6 +63,10 @@ pub(super) const ROLLUP: Rule = Rule::error("COMP-ROLLUP-DISAGREES", "Receipt 11
     .why("A portfolio figure is the one that nobody adds up again by hand.")
     .mend("Correct the aggregate, or its list of members.");
 
+pub(super) const COUNTS: Rule = Rule::warning("SIG-06", "uwmd")
+    .checks("A receipt counts as many validation errors and warnings as the deal has.")
+    .why("The standard does not compare the counts, so a receipt that holds can understate them.")
+    .mend("Go by the findings of `uwmd verify`, and not by the receipt's counts.");
 pub(super) const MALFORMED: Rule = Rule::error("RCP_MALFORMED", "Protocol II.6a.1")
     .checks("A receipt is a version 1.1 receipt, with every member that it needs and no other.")
     .why("A verdict on a receipt that was only partly understood would mean nothing.")
@@ -97,6 +103,7 @@ pub(crate) const RULES: &[Rule] = &[
     INPUT_CHANGED,
     RULE_SET,
     ROLLUP,
+    COUNTS,
     MALFORMED,
     PARSE_ERRORS,
     COMPILE_FAILED,

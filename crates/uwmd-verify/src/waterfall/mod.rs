@@ -87,8 +87,7 @@ pub fn verify(
 /// One check for each waterfall.
 pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
     let Some(waterfalls) = deal.section(SECTION) else { return };
-    let all_series: HashMap<_, _> =
-        deal.current("cash_flow_series").map(|series| (series.variant_key(), series)).collect();
+    let all_series = series_by_name(deal);
     for waterfall in waterfalls.blocks() {
         let mut result = verify_block(waterfall, |name| all_series.get(name).copied());
         result.findings.extend(terms::unread(waterfall.content()));
@@ -100,6 +99,20 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
         };
         checks.push(check.with_facts(result.allocation.as_ref().map(headline)));
     }
+}
+
+/// For each partner's stated XIRR that `checks` report as refused, what its rates really are.
+pub(crate) fn real_rates(deal: &Document, checks: &[Check]) -> Vec<Finding> {
+    if !checks.iter().flat_map(Check::findings).any(|it| it.code() == REFUSED.code()) {
+        return Vec::new();
+    }
+    let all_series = series_by_name(deal);
+    let runs = deal.current(SECTION).map(|it| run(it, |name| all_series.get(name).copied()));
+    runs.flatten().flat_map(|run| outcomes::real_rates(&run)).collect()
+}
+
+fn series_by_name(deal: &Document) -> HashMap<&str, Block<'_>> {
+    deal.current("cash_flow_series").map(|series| (series.variant_key(), series)).collect()
 }
 
 fn headline(allocation: &Allocation) -> String {

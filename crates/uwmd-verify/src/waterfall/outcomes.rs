@@ -2,6 +2,7 @@
 
 use uwmd_calc::cash_flow::Metric;
 use uwmd_calc::waterfall::{Account, Payment};
+use uwmd_parse::Finding;
 
 use super::{OUTCOMES, Run, tier_name};
 use crate::cash_flows::claims::{CENTS, NoFigure, money, relate};
@@ -23,6 +24,19 @@ pub(super) fn compare(run: &mut Run<'_>) {
         let promote = money(run.allocation.promote());
         format!("the LP's shortfall, up to the promote of {promote}, less any allowance for tax")
     });
+}
+
+/// The audit's account of each stated XIRR that the solver refuses, if the party put capital in.
+pub(super) fn real_rates(run: &Run<'_>) -> Vec<Finding> {
+    let parties = run.allocation.parties();
+    let explain = |(path, party): (&str, &Account)| {
+        let stated = run.waterfall.content().at(path).filter(|it| it.as_f64().is_some())?;
+        let refusal = party.xirr().err().filter(|_| party.contributions() > 0.0)?;
+        Some(uwmd_audit::explain_refusal(stated, party.flows(), refusal))
+    };
+    let claims =
+        [("stated_outcomes.lp.xirr", &parties.lp), ("stated_outcomes.gp.xirr", &parties.gp)];
+    claims.into_iter().filter_map(explain).collect()
 }
 
 fn party(

@@ -74,11 +74,14 @@ fn timestamp(text: &str) -> Result<Timestamp, &'static str> {
 }
 
 /// `path` with `suffix` after its whole name.
-fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
 }
+
+/// What follows a deal's name in its receipt's, by convention (Receipt 2).
+pub(super) const RECEIPT: &str = ".receipt.json";
 
 /// Where a deal's document signature is by convention (Protocol V.13.1).
 fn sidecar(deal: &Path) -> PathBuf {
@@ -94,9 +97,10 @@ pub(super) fn deal(path: &Path) -> Result<Document, Failure> {
 /// Saves the new text of `deal`, which was read from `path`, and gives the lines that say so.
 pub(super) fn save(path: &Path, deal: &Document, text: &str) -> Result<Vec<String>, Failure> {
     disk::update(path, deal.text(), text)?;
-    let signature = Some(sidecar(path)).filter(|signature| signature.exists());
-    let stale = signature.map(|signature| {
-        format!("{} is for the deal as it was: sign the document again.", signature.display())
+    let marks =
+        [(sidecar(path), "sign the document"), (beside(path, RECEIPT), "issue the receipt")];
+    let stale = marks.into_iter().filter(|(mark, _)| mark.exists()).map(|(mark, remedy)| {
+        format!("{} is for the deal as it was: {remedy} again.", mark.display())
     });
     Ok([format!("Wrote {}.", path.display())].into_iter().chain(stale).collect())
 }

@@ -1,0 +1,30 @@
+//! The unit that a deal's author rounds computed amounts to.
+
+use uwmd_parse::{Document, Value};
+
+/// The sections whose amounts are nearly all computed, and so show the author's habit.
+const COMPUTED: [&str; 3] = ["noi_model", "operating_statement", "dcf"];
+
+/// Smaller numbers are years, counts and rents, which nobody rounds to thousands.
+const LARGE: f64 = 10_000.0;
+
+/// Fewer round amounts than this may be round by chance.
+const EVIDENCE: usize = 8;
+
+/// 1,000, 100 or 10, if at least four in five of the deal's large amounts are multiples of it. In
+/// such a deal 23,000 may stand for 23,417, though by itself it has too few digits to show that.
+pub(super) fn unit(deal: &Document) -> Option<f64> {
+    let mut amounts = Vec::new();
+    for block in COMPUTED.into_iter().flat_map(|id| deal.current(id)) {
+        gather(block.content(), &mut amounts);
+    }
+    [1000.0, 100.0, 10.0].into_iter().find(|unit| {
+        let round = amounts.iter().filter(|&amount| amount % unit == 0.0).count();
+        round >= EVIDENCE && round * 5 >= amounts.len() * 4
+    })
+}
+
+fn gather(value: Value<'_>, amounts: &mut Vec<f64>) {
+    amounts.extend(value.as_f64().filter(|number| number.abs() >= LARGE));
+    value.children().for_each(|child| gather(child, amounts));
+}
