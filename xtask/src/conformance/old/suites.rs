@@ -24,11 +24,16 @@ pub(super) const SUITES: &[Suite] = &[
     suite("agent", "tier-4-agent-host/profile", None, profiles),
     suite("agent", "tier-4-agent-host/replay", None, replay),
     suite("capital-stack", "capital-stack", None, capital_stack),
+    suite("lite", "lite/fixtures", Some(".uw.md"), super::lite::fixture),
+    suite("lite", "lite/malformed", Some(".uw.md"), super::lite::refused),
+    suite("lite", "lite/compile", Some(".uw.md"), super::lite::refused),
+    suite("lite", "lite", Some(".json"), super::lite::equivalence),
+    suite("lite", "composition/lite-projection", None, super::lite::externalized),
 ];
 
 const DEAL: &str = "deal.uwx.md";
 
-fn subset(projection: Option<&str>) -> Value {
+pub(super) fn subset(projection: Option<&str>) -> Value {
     json!({ "kind": "json-subset", "project": projection })
 }
 
