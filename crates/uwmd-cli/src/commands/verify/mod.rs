@@ -1,19 +1,17 @@
 //! `uwmd verify`: every check, for people and for programs.
 
+mod flags;
+
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 use uwmd_parse::Verdict;
+use uwmd_verify::Report;
 use uwmd_verify::protocol::{Category, ProtocolError};
-use uwmd_verify::{Options, Report};
 
-use super::cash::PlanFlags;
-use super::compose::{self, Checked, PartFlags};
-use super::modules::ModuleFlags;
-use super::receipts::ReceiptFlags;
-use super::signing::KeyFlags;
-use super::validate::ValidationFlags;
+pub(crate) use self::flags::CheckFlags;
+use super::compose::{self, Checked};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output, text};
 
@@ -34,24 +32,8 @@ pub(crate) struct Verify {
     /// Show notes, repeats and every check that had nothing to work on
     #[arg(short, long)]
     verbose: bool,
-    /// Leave out the audit of whether the deal foots, which the standard does not ask for
-    #[arg(long)]
-    standard_only: bool,
-    /// Check hashes and signatures alone, as the standard grades them, and exit 0 or 1
-    #[arg(long, conflicts_with = "standard_only")]
-    integrity: bool,
     #[command(flatten)]
-    validation: ValidationFlags,
-    #[command(flatten)]
-    plans: PlanFlags,
-    #[command(flatten)]
-    keys: KeyFlags,
-    #[command(flatten)]
-    receipt: ReceiptFlags,
-    #[command(flatten)]
-    modules: ModuleFlags,
-    #[command(flatten)]
-    parts: PartFlags,
+    checks: CheckFlags,
 }
 
 #[derive(Serialize)]
@@ -82,7 +64,12 @@ impl Verify {
 
     fn one(&self, path: &Path) -> Outcome {
         if compose::is_package(path) {
-            let checked = Checked::of(path, &self.options(path)?, &self.parts, self.integrity)?;
+            let checked = Checked::of(
+                path,
+                &self.checks.options(path)?,
+                &self.checks.parts,
+                self.checks.integrity,
+            )?;
             if self.json {
                 output::json_line(&checked)?
             } else {
@@ -91,13 +78,9 @@ impl Verify {
             return Ok(checked.exit);
         }
         let bytes = files::bytes(path)?;
-        let report = uwmd_verify::verify_bytes(bytes, &files::named(path), &self.options(path)?);
-        let exit = match report.verdict() {
-            _ if self.integrity => Exit::failed_if(!report.integrity().is_ok()),
-            Verdict::Verified => Exit::Success,
-            Verdict::Unverifiable => Exit::Unverifiable,
-            Verdict::Failed => Exit::Failed,
-        };
+        let report =
+            uwmd_verify::verify_bytes(bytes, &files::named(path), &self.checks.options(path)?);
+        let exit = self.checks.exit(&report);
         let file = path.to_string_lossy();
         if self.json {
             output::json_line(&Line { file: &file, ok: exit == Exit::Success, report: &report })?;
@@ -130,17 +113,5 @@ impl Verify {
             Some(Err(failure)) => failure.report(),
             _ => exit,
         }
-    }
-
-    fn options(&self, path: &Path) -> Result<Options, Failure> {
-        let options = self.parts.apply(path, Options::new())?;
-        let options = match (self.integrity, self.standard_only) {
-            (true, _) => return self.keys.apply(path, options.integrity_only()),
-            (_, true) => options.standard_only(),
-            _ => options,
-        };
-        let options = self.plans.apply(options)?;
-        let options = self.keys.apply(path, self.validation.apply(path, options)?)?;
-        self.receipt.apply(path, self.modules.apply(self.keys.keys(), options)?)
     }
 }

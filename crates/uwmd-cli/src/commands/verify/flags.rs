@@ -1,0 +1,64 @@
+//! The flags that choose what a deal is held to.
+
+use std::path::Path;
+
+use clap::Args;
+use uwmd_parse::Verdict;
+use uwmd_verify::{Options, Report};
+
+use crate::commands::cash::PlanFlags;
+use crate::commands::compose::PartFlags;
+use crate::commands::modules::ModuleFlags;
+use crate::commands::receipts::ReceiptFlags;
+use crate::commands::signing::KeyFlags;
+use crate::commands::validate::ValidationFlags;
+use crate::exit::{Exit, Failure};
+
+/// What every command takes that runs all checks on a deal.
+#[derive(Args)]
+#[command(next_help_heading = "Checks")]
+pub(crate) struct CheckFlags {
+    /// Leave out the audit of whether the deal foots, which the standard does not ask for
+    #[arg(long)]
+    standard_only: bool,
+    /// Check hashes and signatures alone, as the standard grades them, and exit 0 or 1
+    #[arg(long, conflicts_with = "standard_only")]
+    pub(super) integrity: bool,
+    #[command(flatten)]
+    validation: ValidationFlags,
+    #[command(flatten)]
+    plans: PlanFlags,
+    #[command(flatten, next_help_heading = "Signatures")]
+    keys: KeyFlags,
+    #[command(flatten, next_help_heading = "Receipts")]
+    receipt: ReceiptFlags,
+    #[command(flatten, next_help_heading = "Modules")]
+    modules: ModuleFlags,
+    #[command(flatten)]
+    pub(super) parts: PartFlags,
+}
+
+impl CheckFlags {
+    /// The options for the deal at `path`, with the files beside it that bear on it.
+    pub(crate) fn options(&self, path: &Path) -> Result<Options, Failure> {
+        let options = self.parts.apply(path, Options::new())?;
+        let options = match (self.integrity, self.standard_only) {
+            (true, _) => return self.keys.apply(path, options.integrity_only()),
+            (_, true) => options.standard_only(),
+            _ => options,
+        };
+        let options = self.plans.apply(options)?;
+        let options = self.keys.apply(path, self.validation.apply(path, options)?)?;
+        self.receipt.apply(path, self.modules.apply(self.keys.keys(), options)?)
+    }
+
+    /// The exit code for a report that was made with these flags.
+    pub(crate) fn exit(&self, report: &Report) -> Exit {
+        match report.verdict() {
+            _ if self.integrity => Exit::failed_if(!report.integrity().is_ok()),
+            Verdict::Verified => Exit::Success,
+            Verdict::Unverifiable => Exit::Unverifiable,
+            Verdict::Failed => Exit::Failed,
+        }
+    }
+}
