@@ -4,6 +4,7 @@
 //! scenarios are and what to run for one; this module makes cases of the answers, and sets out
 //! each case's migrated inputs in a scratch folder just before it runs.
 
+mod composition;
 mod lite;
 pub(super) mod outline;
 mod suites;

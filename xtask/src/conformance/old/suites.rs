@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Run, Scenario, Suite, outline};
+use super::{Run, Scenario, Suite, composition, outline};
 use crate::error::Result;
 
 const fn suite(
@@ -29,15 +29,23 @@ pub(super) const SUITES: &[Suite] = &[
     suite("lite", "lite/compile", Some(".uw.md"), super::lite::refused),
     suite("lite", "lite", Some(".json"), super::lite::equivalence),
     suite("lite", "composition/lite-projection", None, super::lite::externalized),
+    suite("composition", "composition/resolve", None, composition::record),
+    suite("composition", "composition/unresolved", None, composition::record),
+    suite("composition", "composition/reject", None, composition::record),
+    suite("composition", "composition/composite", None, composition::composite),
+    suite("composition", "composition/inherit", None, composition::in_rust),
+    suite("composition", "composition/rollup", None, composition::in_rust),
+    suite("packages", "packages/accept", Some(".manifest.json"), composition::manifest),
+    suite("packages", "packages/reject", Some(".manifest.json"), composition::manifest),
 ];
 
-const DEAL: &str = "deal.uwx.md";
+pub(super) const DEAL: &str = "deal.uwx.md";
 
 pub(super) fn subset(projection: Option<&str>) -> Value {
     json!({ "kind": "json-subset", "project": projection })
 }
 
-fn codes(projection: &str) -> Value {
+pub(super) fn codes(projection: &str) -> Value {
     json!({ "kind": "verdict-codes", "project": projection })
 }
 
