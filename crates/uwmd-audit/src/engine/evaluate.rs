@@ -83,6 +83,7 @@ fn read(stated: Stated<'_>, width: Width, trial: Option<Trial>, habit: Option<f6
         (_, Some(trial)) => trial.radius,
         (Width::Tight, None) => stated.precision.radius(stated.written()),
         (Width::Loose, None) => {
+            let habit = habit.filter(|&unit| super::rounding::applies(unit, stated));
             stated.precision.loose_radius(stated.number, stated.written(), habit)
         }
     };

@@ -22,7 +22,7 @@ pub(crate) enum Precision {
     Multiple,
 }
 
-/// The digits that are not taken for padding in a figure by itself: 20,000 is not what 24,000 rounds to.
+/// The digits of a lone figure that are not taken for padding: 20,000 is not what 24,000 rounds to.
 const SIGNIFICANT_DIGITS: f64 = 100.0;
 
 impl Precision {

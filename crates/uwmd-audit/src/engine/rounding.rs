@@ -2,6 +2,9 @@
 
 use uwmd_parse::{Document, Value};
 
+use super::expr::Stated;
+use crate::rules::is_line;
+
 /// The sections whose amounts are nearly all computed, and so show the author's habit.
 const COMPUTED: [&str; 3] = ["noi_model", "operating_statement", "dcf"];
 
@@ -22,6 +25,13 @@ pub(super) fn unit(deal: &Document) -> Option<f64> {
         let round = amounts.iter().filter(|&amount| amount % unit == 0.0).count();
         round >= EVIDENCE && round * 5 >= amounts.len() * 4
     })
+}
+
+/// Whether `figure` may have been rounded to the deal's `unit`. A deal in thousands still means a
+/// daily rate of 160, and taxes of 2,000 a unit, as they are written.
+pub(super) fn applies(unit: f64, figure: Stated<'_>) -> bool {
+    let is_total = || figure.number.abs() >= LARGE || figure.value.key().is_none_or(is_line);
+    figure.number % unit == 0.0 && is_total()
 }
 
 fn gather(value: Value<'_>, amounts: &mut Vec<f64>) {

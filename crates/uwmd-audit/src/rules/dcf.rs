@@ -5,7 +5,7 @@ use uwmd_parse::{Rule, Severity};
 use super::lines::has_word;
 use super::loan::{BALANCE, Loan};
 use super::operations::NET_INCOME;
-use super::{RATIO, REPEATED, exit, interest_only, returns};
+use super::{RATIO, REPEATED, alike, exit, interest_only, returns};
 use crate::engine::Force::{Firm, Hint, Usual};
 use crate::engine::{Expr, Part, Precision};
 use crate::scope::{EGI, GPR, NOI, OPEX, Scope};
@@ -96,6 +96,7 @@ impl<'b, 'a> Dcf<'b, 'a> {
         let mut invested = equity;
         for &year in self.years.iter().filter(|year| year.number >= 1.0) {
             let Year { row, noi, unlevered, levered, .. } = year;
+            alike(row, NOI, Precision::Amount);
             noi.equals(&NET_INCOME, "income less expenses", year.egi.less(year.opex));
             let is_last = Some(year.number) == self.hold;
             let (value, proceeds) = (sale.0.only_if(is_last), sale.1.only_if(is_last));

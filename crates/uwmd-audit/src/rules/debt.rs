@@ -18,6 +18,12 @@ pub(super) const DEBT_SERVICE: Rule = Rule::error("AUD-07", "Audit")
 pub(super) fn check(scope: Scope<'_, '_>) {
     let (own, loan) = (scope.own, Loan::read(scope.own));
     debt_service(own, loan);
+    for (months, years) in [
+        ("amortization_months", "amortization_years"),
+        ("term_months|loan_term_months", "loan_term_years|term_years"),
+    ] {
+        own.count(months).fits(&REPEATED, Usual, &[("the same in years", own.count(years) * 12.0)]);
+    }
     if let Some((balloon, months)) = loan.balloon() {
         // Whatever its rate and its draws, a loan that is paid its interest does not grow.
         let force = Usual.when(balloon.exceeds(loan.amount), loan.force(months, Usual));

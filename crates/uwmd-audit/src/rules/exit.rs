@@ -92,7 +92,11 @@ fn value<'a>(dcf: &Dcf<'_, 'a>, sale: Part<'a>, cap: Expr<'a>) -> Expr<'a> {
         ("after the rise in tax", stated - (tax - paid)),
     ]);
     let ways: Vec<_> = incomes.into_iter().map(|(label, noi)| (label, noi / cap)).collect();
-    gross.fits(&EXIT, Usual.when(stated.is_present(), force), &ways);
+    // Deductions may go unstated. With every year's NOI known, nothing unstated adds to a price.
+    let is_above = ways.iter().all(|way| !way.1.is_present() || gross.exceeds(way.1));
+    let is_known = growth.is_present() || !is_last_years;
+    let force = Conventional.when(is_above && is_known, Usual).when(stated.is_present(), force);
+    gross.fits(&EXIT, force, &ways);
     gross
 }
 

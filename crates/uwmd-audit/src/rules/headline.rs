@@ -13,7 +13,7 @@ pub(super) const HEADLINE: Rule = Rule::error("AUD-01", "Audit")
     .why("Pipelines and summaries show these figures, and many readers see no others.")
     .mend("Copy the figure again from its section.");
 
-pub(super) fn check(scope: Scope<'_, '_>) {
+pub(super) fn check<'a>(scope: Scope<'_, 'a>) {
     let (quick, debt, closing) =
         (scope.own.get("quick_metrics"), scope.peer("debt_structure"), scope.peer("sources_uses"));
     asset_class(scope);
@@ -33,9 +33,16 @@ pub(super) fn check(scope: Scope<'_, '_>) {
     quick.exact("loan_amount").fits(&HEADLINE, Firm, &ways);
 
     let metrics = Metrics::of_deal(scope);
+    // Where no section has the amounts, as in a first screening, the headline has its own.
+    let (price, loan) = (quick.exact("purchase_price"), quick.exact("loan_amount"));
+    let noi = quick.amount("noi_underwritten");
+    let or_own = |ways: &[Way<'a>], own: Way<'a>| {
+        if ways.iter().any(|way| way.1.is_present()) { ways.to_vec() } else { vec![own] }
+    };
     let dscr = debt.ratio("sizing_metrics.dscr_underwritten|dscr");
     ratio(quick.ratio("dscr"), dscr, &metrics.dscr());
-    ratio(quick.ratio("ltv"), debt.ratio("sizing_metrics.ltv|ltv"), &metrics.ltv());
+    let ways = or_own(&metrics.ltv(), ("the loan over the price", loan / price));
+    ratio(quick.ratio("ltv"), debt.ratio("sizing_metrics.ltv|ltv"), &ways);
     ratio(
         quick.ratio("ltc"),
         closing.ratio("equity_metrics.loan_to_cost").or(debt.ratio("ltc")),
@@ -44,10 +51,12 @@ pub(super) fn check(scope: Scope<'_, '_>) {
     ratio(
         quick.yield_("debt_yield"),
         debt.yield_("sizing_metrics.debt_yield|debt_yield"),
-        &metrics.debt_yield(),
+        &or_own(&metrics.debt_yield(), ("NOI over the loan", noi / loan)),
     );
     let going_in = scope.peer("valuation").yield_("going_in_cap_rate|cap_rate");
-    ratio(quick.yield_("cap_rate"), going_in, &valuation::cap_rates(scope, scope.price()));
+    let ways =
+        or_own(&valuation::cap_rates(scope, scope.price()), ("NOI over the price", noi / price));
+    ratio(quick.yield_("cap_rate"), going_in, &ways);
 
     let dcf = scope.peer("dcf");
     let (levered, unlevered) = (dcf.ratio(LEVERED_IRR), dcf.ratio("returns.unlevered_irr"));

@@ -2,6 +2,7 @@
 
 use uwmd_parse::{Rule, Severity, Value};
 
+use super::rereading::{Term, is_credit, reread};
 use crate::engine::{Expr, Force, Part, Precision};
 
 /// Whether `name` has one of `words` between its underscores.
@@ -133,6 +134,9 @@ fn group<'a>(line: Part<'a>, precision: Precision, rule: &'static Rule) -> Expr<
     }
     let parts = Lines::read(parts, stated, precision, rule, &[]);
     let sum = parts.sum();
-    stated.fits(rule, parts.force(stated, 3), &[("the sum of its lines", sum)]);
+    let usual = ("the sum of its lines", sum);
+    let may_turn = |(name, it): Term<'a>| is_credit(name) && (it * stated).number() > Some(0.0);
+    let other = reread(stated, &[usual], &parts.lines, may_turn);
+    stated.fits(rule, parts.force(stated, 3), &[usual, other]);
     if has_value { stated } else { stated.or(sum) }
 }

@@ -12,6 +12,7 @@ mod loan;
 mod operations;
 mod rates;
 mod rent_roll;
+mod rereading;
 mod returns;
 mod roll_rows;
 mod sizes;
@@ -24,6 +25,7 @@ mod valuation;
 
 use uwmd_parse::Rule;
 
+use crate::engine::{Part, Precision};
 use crate::scope::{Book, Scope};
 use crate::{Prior, engine, slips};
 
@@ -72,6 +74,17 @@ const MONTHLY: Rule = Rule::error("AUD-08", "Audit")
     .checks("An annual amount is twelve times the monthly one.")
     .why("The two are read by different people, who should be reading the same loan or rent.")
     .mend("Correct whichever of the two is stale.");
+
+/// A figure that `part` states under several of its `spellings` is the same under each. Other
+/// programs may read another one than the audit does.
+fn alike(part: Part<'_>, spellings: &str, precision: Precision) {
+    let mut stated = spellings.split('|').map(|path| part.get(path)).filter(|it| it.is_present());
+    let Some(first) = stated.next() else { return };
+    for other in stated {
+        let label = "the same figure under its other name";
+        other.figure(precision).equals(&REPEATED, label, first.figure(precision));
+    }
+}
 
 type Check = fn(Scope<'_, '_>);
 

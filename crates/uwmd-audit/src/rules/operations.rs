@@ -4,10 +4,11 @@ use uwmd_parse::{Rule, Severity};
 
 use super::dcf::PROJECTION;
 use super::lines::{Lines, has_word};
+use super::rereading::{Term, is_credit, reread};
 use super::sizes::per_size;
-use super::{RATIO, REPEATED};
+use super::{RATIO, REPEATED, alike};
 use crate::engine::Force::{Conventional, Firm, Hint, Partial, Usual};
-use crate::engine::{Expr, Part, Precision};
+use crate::engine::{Expr, Part, Precision, Way};
 use crate::scope::{EGI, GPR, NOI, OPEX, Scope};
 
 pub(super) const INCOME: Rule = Rule::error("AUD-03", "Audit")
@@ -58,6 +59,18 @@ fn is_deduction(name: &str) -> bool {
     has_word(name, &words) || name.starts_with("non_revenue")
 }
 
+/// Whether an income line that is written as a plain amount may be on the other side than its name
+/// suggests, as `tax_abatement` and `write_offs` are.
+fn is_ambiguous(name: &str) -> bool {
+    if is_deduction(name) {
+        has_word(name, &["tax", "insurance", "fee", "fees", "parking", "reimbursement"])
+            && !has_word(name, &["less", "vacancy"])
+    } else {
+        let words = ["credit", "credits", "offs", "down", "collection", "refunds", "adjustments"];
+        has_word(name, &words) || is_reserve(name)
+    }
+}
+
 fn is_reserve(name: &str) -> bool {
     has_word(name, &["reserve", "reserves"])
 }
@@ -74,14 +87,28 @@ fn is_capital(name: &str) -> bool {
 pub(super) fn statement(scope: Scope<'_, '_>) {
     let own = scope.own;
     let (egi, opex, noi) = (own.amount(EGI), own.amount(OPEX), own.amount(NOI));
-    income(scope, egi);
-    let reserves = expenses(scope, egi, opex);
+    for spellings in [
+        "income.effective_gross_income|effective_gross_income",
+        "expenses.total_operating_expenses|total_operating_expenses",
+        NOI,
+    ] {
+        alike(own, spellings, Precision::Amount);
+    }
+    let earned = income(scope, egi);
+    let (reserves, spent) = expenses(scope, egi, opex);
     let ways = [
         ("income less expenses", egi.less(opex)),
         ("the same after reserves", egi.less(opex).less(reserves)),
         ("the same before reserves", egi.less(opex) + reserves.magnitude()),
     ];
     noi.fits(&NET_INCOME, Firm, &ways);
+    if !egi.is_present() || !opex.is_present() {
+        let net = |cost| ("income less expenses, from their lines,", egi.or(earned).less(cost));
+        let ways: Vec<_> = spent.iter().map(|way| net(opex.or(way.1))).collect();
+        // Expenses that are not listed can only lower NOI.
+        let is_above = ways.iter().all(|way| !way.1.is_present() || noi.exceeds(way.1));
+        noi.fits(&NET_INCOME, Firm.when(egi.is_present(), Usual).when(is_above, Hint), &ways);
+    }
     let over_income = [
         ("expense_ratio", "expenses over income", opex.magnitude()),
         ("expenses.expense_ratio", "expenses over income", opex.magnitude()),
@@ -112,12 +139,15 @@ pub(super) fn statement(scope: Scope<'_, '_>) {
     }
 }
 
-fn income<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>) {
+/// Foots the income, and gives the net of its lines unless they are plainly an extract.
+fn income<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>) -> Expr<'a> {
     let (list, ledger) = (scope.own.get("income"), scope.own.ledger);
     let lines = Lines::read(list, egi, Precision::Amount, &INCOME, &[]);
+    let signed =
+        |(name, it): Term<'a>| (name, if is_deduction(name) { -it.magnitude() } else { it });
+    let terms: Vec<_> = lines.iter().map(signed).collect();
     let net = |counts: &dyn Fn(&str) -> bool| {
-        let counted = lines.iter().filter(|line| counts(line.0));
-        ledger.sum(counted.map(|(name, it)| if is_deduction(name) { -it.magnitude() } else { it }))
+        ledger.sum(terms.iter().filter(|term| counts(term.0)).map(|term| term.1))
     };
     let usual = net(&|_| true);
     let (vacancy, to_lease) = (list.amount(VACANCY), list.amount(LOSS_TO_LEASE));
@@ -139,7 +169,8 @@ fn income<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>) {
         (1.., true) | (3.., false) => Usual,
         _ => Hint,
     };
-    egi.fits(&INCOME, force, &ways);
+    let may_turn = |(name, _): Term<'a>| is_ambiguous(name) && !is_negative(list.amount(name));
+    egi.fits(&INCOME, force, &[&ways[..], &[reread(egi, &ways, &terms, may_turn)]].concat());
 
     let gross = scope.own.amount(GPR).or(list.amount("base_rent"));
     let bases = [
@@ -160,10 +191,11 @@ fn income<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>) {
             &bases.map(|(label, base)| (label, vacancy.magnitude() / base)),
         );
     }
+    usual.only_if(force != Hint)
 }
 
-/// Foots the expenses, and gives the reserves among them.
-fn expenses<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>, opex: Expr<'a>) -> Expr<'a> {
+/// Foots the expenses, and gives the reserves among them and the ways to add them up.
+fn expenses<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>, opex: Expr<'a>) -> (Expr<'a>, Vec<Way<'a>>) {
     let list = scope.own.get("expenses");
     let lines = Lines::read(list, opex, Precision::Amount, &EXPENSES, &[]);
     let both = lines.has(is_reserve) && lines.has(is_capital);
@@ -185,7 +217,14 @@ fn expenses<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>, opex: Expr<'a>) -> Expr<'a>
         Partial(shortfall) if has_choice => Partial(shortfall.min(Some(Severity::Warning))),
         force => force,
     };
-    opex.fits(&EXPENSES, force, &ways);
+    let terms: Vec<_> =
+        lines.iter().map(|(name, it)| (name, if signs_differ { -it } else { it })).collect();
+    let may_turn = |(name, it): Term<'a>| is_credit(name) && (it * opex).number() > Some(0.0);
+    opex.fits(&EXPENSES, force, &[&ways[..], &[reread(opex, &ways, &terms, may_turn)]].concat());
+    // Without a total, nothing shows that a line is a credit or a subtotal.
+    let is_plain = !lines
+        .has(|name| is_credit(name) || has_word(name, &["expenses"]) && name != "other_expenses");
+    let spent = ways.map(|(label, sum)| (label, sum.only_if(is_plain))).to_vec();
 
     let fee = list.get("management_fees|management_fee");
     let (amount, gross) = (fee.figure(Precision::Amount).magnitude(), scope.own.amount(GPR));
@@ -203,7 +242,7 @@ fn expenses<'a>(scope: Scope<'_, 'a>, egi: Expr<'a>, opex: Expr<'a>) -> Expr<'a>
     let (premium, values) = (list.amount("insurance"), super::valuation::values(scope));
     let ways = values.map(|value| ("the premium over the value", premium / value));
     list.rate("insurance.pct_of_estimated_value").fits(&RATIO, Usual, &ways);
-    lines.sum_of(is_reserve)
+    (lines.sum_of(is_reserve), spent)
 }
 
 /// The underwritten model: a statement, and its ties to the T-12 and the rent roll.

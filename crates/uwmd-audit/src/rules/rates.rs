@@ -3,7 +3,7 @@
 use uwmd_calc::CalcError;
 use uwmd_calc::cash_flow::{Series, xirr};
 use uwmd_calc::numerics::irr;
-use uwmd_parse::{Figure, Finding, Rule, Value};
+use uwmd_parse::{Figure, Finding, Rule, Severity, Value};
 
 use crate::engine::{Expr, Ledger, Part, Precision};
 use crate::roots::rates_of_return;
@@ -35,13 +35,17 @@ pub(super) fn dated(scope: Scope<'_, '_>) {
     }
 }
 
-/// The yearly flows behind a stated IRR.
-pub(super) fn yearly<'a>(stated: Expr<'a>, flows: &[Expr<'a>]) {
+/// The yearly flows behind a stated IRR. It `is_refuted` if they are known to be its flows, and
+/// have no rate however they are read.
+pub(super) fn yearly<'a>(stated: Expr<'a>, flows: &[Expr<'a>], is_refuted: bool) {
     let amounts: Option<Vec<_>> = flows.iter().map(|flow| flow.number()).collect();
     let (Some(place), Some(amounts)) = (stated.value(), amounts) else { return };
     let rates = rates_of_return((0_u32..).map(f64::from).zip(amounts.iter().copied()));
-    if rates.len() != 1 {
-        stated.ledger.report(explain(stated, &rates, irr(&amounts).err()).at(place));
+    let is_total_loss = rates.is_empty() && stated.number() == Some(-1.0);
+    if rates.len() != 1 && !is_total_loss {
+        let finding = explain(stated, &rates, irr(&amounts).err()).at(place);
+        let severity = if is_refuted { Severity::Error } else { Severity::Warning };
+        stated.ledger.report(finding.with_severity(severity));
     }
 }
 

@@ -53,6 +53,11 @@ fn occupancy<'a>(own: Part<'a>, property: Part<'a>, units: Expr<'a>, area: Expr<
     // Units of a status that has no count of its own, such as an office, explain a shortfall.
     own.count(UNITS).fits(&ROLL, Partial(Some(Severity::Warning)), &ways);
     let leased = own.exact(LEASED);
+    let (most, largest) =
+        (units.only_if(!vacant.is_present()), area.only_if(!own.get(VACANT_AREA).is_present()));
+    for (part, whole) in [(occupied, most), (leased, largest)] {
+        part.only_if(part.exceeds(whole)).equals(&ROLL, "the whole", whole);
+    }
     own.exact(AREA).equals(
         &ROLL,
         "leased and vacant area together",

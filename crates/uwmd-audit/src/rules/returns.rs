@@ -3,9 +3,9 @@
 use uwmd_parse::Rule;
 
 use super::dcf::{Dcf, Year};
-use super::{REPEATED, rates};
+use super::{REPEATED, alike, rates};
 use crate::engine::Force::{Conventional, Firm, Hint, Usual};
-use crate::engine::{Expr, Way};
+use crate::engine::{Expr, Precision, Way};
 use crate::scope::{COST, LEVERED_IRR, MULTIPLE};
 
 pub(super) const RETURNS: Rule = Rule::error("AUD-17", "Audit")
@@ -35,6 +35,8 @@ pub(super) fn check(dcf: &Dcf<'_, '_>) {
     let (used, assumed) =
         (returns.rate("discount_rate_used"), own.rate("assumptions.discount_rate"));
     used.fits(&REPEATED, Usual, &[("the assumed discount rate", assumed)]);
+    alike(own, LEVERED_IRR, Precision::Ratio);
+    alike(own, MULTIPLE, Precision::Multiple);
     let Some(years) = held(dcf) else { return };
     let (levered, unlevered) = (levered(dcf, years), unlevered(dcf, years));
     // The rows are before tax, so they cannot give returns after it.
@@ -42,8 +44,10 @@ pub(super) fn check(dcf: &Dcf<'_, '_>) {
     let force = Firm.when(dcf.is_simple, Usual).when(is_before_tax, Hint);
 
     let stated = own.ratio(LEVERED_IRR);
-    stated.fits(&RETURNS, force, &irr(stated, &levered));
-    rates::yearly(stated, &levered[0].1);
+    let ways = irr(stated, &levered);
+    stated.fits(&RETURNS, force, &ways);
+    let is_refuted = force == Firm && ways.iter().all(|way| way.1.number().is_none());
+    rates::yearly(stated, &levered[0].1, is_refuted);
     let stated = returns.ratio("unlevered_irr");
     stated.fits(&RETURNS, Usual.when(is_before_tax, Hint), &irr(stated, &unlevered));
 

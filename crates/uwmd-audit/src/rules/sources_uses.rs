@@ -3,6 +3,7 @@
 use uwmd_parse::{Rule, Severity};
 
 use super::lines::{Lines, has_word};
+use super::rereading::{Term, is_credit, reread};
 use super::sizes::per_size;
 use super::{RATIO, REPEATED};
 use crate::engine::Force::{Firm, Hint, Usual};
@@ -97,7 +98,7 @@ pub(super) fn check(scope: Scope<'_, '_>) {
         ("the sum of the sources", lines.sum()),
         ("counting subtotals as lines", lines.sum() + lines.subtotals()),
     ];
-    total.fits(&CLOSING_LINES, lines.force(total, 2), &ways);
+    foot(total, &lines, &ways, |name| has_word(name, &["less"]));
 
     let spent = foot_uses(scope, uses.or(sources));
     if !total.is_present()
@@ -109,6 +110,12 @@ pub(super) fn check(scope: Scope<'_, '_>) {
     }
     equity(scope);
     stack(scope, total);
+}
+
+fn foot<'a>(total: Expr<'a>, lines: &Lines<'a>, ways: &[Way<'a>], is_credit: fn(&str) -> bool) {
+    let may_turn = |(name, amount): Term<'a>| is_credit(name) && amount.number() > Some(0.0);
+    let other = reread(total, ways, &lines.iter().collect::<Vec<_>>(), may_turn);
+    total.fits(&CLOSING_LINES, lines.force(total, 2), &[ways, &[other]].concat());
 }
 
 /// Holds the uses to `total`, and gives the ways to add them. The first is that of Format 4.8.
@@ -145,7 +152,7 @@ fn foot_uses<'a>(scope: Scope<'_, 'a>, total: Expr<'a>) -> [Way<'a>; 5] {
         ),
         ("counting subtotals as lines", upfront(false).plus_any(premiums) + lines.subtotals()),
     ];
-    total.fits(&CLOSING_LINES, lines.force(total, 2), &ways);
+    foot(total, &lines, &ways, is_credit);
 
     let loan = scope.closing_loan();
     let fee =

@@ -6,9 +6,10 @@ mod conventions;
 mod culprits;
 mod public;
 mod rates;
+mod shapes;
 
 use uwmd_audit::{Prior, audit};
-use uwmd_parse::{Document, Finding, Severity};
+use uwmd_parse::{Document, Finding};
 
 /// A deal from `section [variant=…] {json}` blocks between semicolons. The section `quick` is the frontmatter's
 /// metrics, as `name: value` pairs between commas.
@@ -43,8 +44,4 @@ fn summary(findings: &[Finding]) -> Vec<String> {
     let line =
         |it: &Finding| format!("{} {} {}", it.code(), it.severity(), it.field().unwrap_or(""));
     findings.iter().map(line).collect()
-}
-
-fn is_error(finding: &Finding) -> bool {
-    finding.severity() == Severity::Error
 }

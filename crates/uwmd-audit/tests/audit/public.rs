@@ -58,9 +58,31 @@ fn the_examples_raise_only_what_is_true_of_them() {
 }
 
 #[test]
-fn parkview_overstates_its_irr() {
-    let Some(found) = example("1.1", "Parkview-Apts-Glendale-AZ") else { return };
-    let irr = found.iter().find(|it| it.field() == Some("returns.levered_irr")).unwrap();
-    assert!(crate::is_error(irr));
-    assert_eq!(recomputed(irr), Some(0.0617));
+fn parkview_overstates_its_irr_among_other_faults() {
+    let expected = [
+        ("AUD-04 error expenses.total_operating_expenses", Some(243_744.0)),
+        ("AUD-06 warning expenses.expense_ratio", Some(0.3714)),
+        ("AUD-06 warning noi_margin", Some(0.6286)),
+        ("AUD-06 error vs_t12_variance_pct", Some(-0.0375)),
+        ("AUD-06 warning gross_rent_multiplier", Some(10.99)),
+        ("AUD-10 warning loan_amount", None),
+        ("AUD-09 warning balloon_payment_est", Some(4_762_722.0)),
+        ("AUD-07 warning annual_debt_service", Some(357_762.0)),
+        ("AUD-06 warning sizing_metrics.dscr_inplace", Some(1.1524)),
+        ("AUD-10 error sizing_metrics.binding_constraint", None),
+        ("AUD-09 warning annual_cash_flows[1].loan_balance_eoy", Some(4_976_650.0)),
+        ("AUD-17 error returns.levered_irr", Some(0.0617)),
+        ("AUD-17 warning returns.unlevered_irr", Some(0.0604)),
+        ("AUD-17 error returns.equity_multiple", Some(1.33)),
+        ("AUD-17 warning returns.npv", Some(-86_097.0)),
+        ("AUD-18 warning break_even.break_even_occupancy_pct", Some(0.9034)),
+        ("AUD-18 warning break_even.break_even_rent_per_unit_monthly", Some(1028.0)),
+        ("AUD-23 info overall_status", None),
+    ]
+    .map(|(line, figure)| (line.to_owned(), figure));
+    for name in ["Parkview-Apts-Glendale-AZ", "parkview-after-L6"] {
+        let Some(found) = example("1.1", name) else { return };
+        let figures = found.iter().map(recomputed);
+        assert_eq!(summary(&found).into_iter().zip(figures).collect::<Vec<_>>(), expected);
+    }
 }
