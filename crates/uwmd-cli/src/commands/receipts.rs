@@ -169,9 +169,11 @@ impl ReceiptFlags {
     /// Adds what the flags name to the options for a deal.
     pub(crate) fn apply(&self, deal: &Path, mut options: Options) -> Result<Options, Failure> {
         let receipt = |path| read(path)?.map_err(|error| Failure::Trouble(error.to_string()));
-        let beside = Some(signing::beside(deal, signing::RECEIPT)).filter(|path| path.is_file());
-        if let Some(path) = self.receipt.as_ref().or(beside.as_ref()) {
+        let beside = signing::beside(deal, signing::RECEIPT);
+        if let Some(path) = &self.receipt {
             options = options.with_receipt(receipt(path)?);
+        } else if let Some(bytes) = disk::bytes_if_any(&beside)? {
+            options = options.with_receipt_bytes(bytes, &files::named(&beside));
         }
         for (id, digest) in held_inputs(self.inputs.as_deref())? {
             options = options.with_receipt_input(id, digest);

@@ -66,9 +66,12 @@ fn comments_and_trailing_text_are_named_as_not_covered() {
     assert!(!desk.run(VERIFY, 0).contains("not covered"));
 
     let marked = named.replacen("---\n", "---\n# Approved\n", 1).replacen("#4\"", "#4\" # let", 1);
+    let marked = marked.replacen("uw:section=property ", "uw:section=property approved ", 1);
     desk.write("deal.uwx.md", &format!("{marked}\nNOI is 900,000.\n"));
     let printed = desk.run(&format!("{VERIFY} --receipt r.json"), 0);
-    for fact in ["2 comments in the frontmatter", "the text after the last block"] {
+    for fact in
+        ["2 comments in the frontmatter", "the text after the last block", "fence of 1 block"]
+    {
         assert_eq!(printed.matches(fact).count(), 2, "{printed}");
     }
 }
@@ -89,4 +92,8 @@ fn a_receipt_beside_the_deal_is_checked_with_its_counts_and_its_pack() {
 
     desk.shows("uwmd hash deal.uwx.md --write", 0, &["issue the receipt again"]);
     desk.shows(verify, 1, &["error[RCP-01]"]);
+
+    desk.write(FILE, "{}");
+    desk.shows(verify, 3, &["warning[RCP_MALFORMED]", FILE, "Foots: yes"]);
+    desk.run(&format!("{verify} --integrity"), 0);
 }

@@ -1,9 +1,10 @@
 //! The text of a deal that is outside its digest (Protocol V.13.2), and so under no document
 //! signature and no receipt.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use uwmd_parse::{Document, Value};
+use uwmd_parse::{Block, Document, Value};
 
 use crate::count;
 
@@ -14,7 +15,25 @@ pub(crate) fn uncovered(deal: &Document) -> Vec<String> {
     let trailing = trailing_text(deal);
     let trailing =
         trailing.map(|line| format!("the text after the last block, from line {line} on"));
-    trailing.into_iter().chain(comments).map(|text| format!("not covered: {text}")).collect()
+    let mut fences = deal.blocks().filter(|&block| has_stray_words(deal, block));
+    let fences = fences.next().map(|first| {
+        let (blocks, line) = (count(1 + fences.count(), "block"), first.location().line());
+        format!("stray words on the fence of {blocks}, from line {line} on")
+    });
+    [trailing, comments, fences]
+        .into_iter()
+        .flatten()
+        .map(|it| format!("not covered: {it}"))
+        .collect()
+}
+
+/// Whether a block's opening line has words that are no attribute, or one that a later one hides.
+fn has_stray_words(deal: &Document, block: Block<'_>) -> bool {
+    let opening = deal.text()[block.span().range()].lines().next().unwrap_or_default();
+    let words = opening.split_ascii_whitespace().skip_while(|word| !word.contains("uw:section="));
+    let mut keys: HashSet<_> = block.attributes().map(|attribute| attribute.0).collect();
+    keys.insert("section");
+    words.count() > keys.len()
 }
 
 /// The lines between the frontmatter's two marks, each with its offset.

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use uwmd_integrity::{Digest, envelope_digest};
-use uwmd_parse::{Document, Verdict};
+use uwmd_parse::{Document, ReadOptions, Severity, Verdict};
 
-use super::{ASSURANCE, Receipt, Sibling, Verifier, rollup, scope};
+use super::{ASSURANCE, Receipt, Sibling, Verifier, rollup, rules, scope};
 use crate::cash_flows::claims;
 use crate::composition::{Resolution, UNCOVERED};
+use crate::protocol::ProtocolError;
 use crate::{Area, Check, Options, count};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
-    receipt: Option<Receipt>,
+    receipt: Option<Result<Receipt, ProtocolError>>,
     members: Vec<(Receipt, Arc<Document>)>,
     verifier: Verifier,
 }
@@ -20,7 +21,14 @@ pub(crate) struct Settings {
 impl Options {
     /// Also verifies this receipt for the deal, with the built-in packs and these options' keys.
     pub fn with_receipt(mut self, receipt: Receipt) -> Self {
-        self.receipt.receipt = Some(receipt);
+        self.receipt.receipt = Some(Ok(receipt));
+        self
+    }
+
+    /// As [`with_receipt`](Self::with_receipt), for a file that came with the deal. If it is no
+    /// receipt, the other checks still run and the deal is unverifiable at best.
+    pub fn with_receipt_bytes(mut self, bytes: impl Into<Vec<u8>>, read: &ReadOptions) -> Self {
+        self.receipt.receipt = Some(Receipt::read(bytes, read));
         self
     }
 
@@ -49,7 +57,14 @@ pub(crate) fn check(
         let keys = options.integrity.keys.clone();
         keys.into_iter().fold(verifier.clone().with_builtin_packs(), Verifier::with_keys)
     };
-    checks.extend(receipt.as_ref().map(|receipt| check_composed(receipt, resolution, &verifier())));
+    checks.extend(receipt.as_ref().map(|receipt| match receipt {
+        Ok(receipt) => check_composed(receipt, resolution, &verifier()),
+        Err(refusal) => {
+            let finding = rules::MALFORMED.finding(refusal.message());
+            Check::new(Area::Standard, "receipt", Verdict::Unverifiable, "it cannot be read")
+                .with_findings([finding.with_severity(Severity::Warning)])
+        }
+    }));
     for block in rollup::blocks(resolution.as_far_as_resolved()) {
         let members = members.iter().map(|(receipt, deal)| (receipt, &**deal));
         let findings = rollup::check(block, members, siblings, &verifier());
