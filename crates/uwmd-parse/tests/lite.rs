@@ -111,6 +111,55 @@ fn qualified_fields_have_a_canonical_form_though_they_do_not_compile() {
 }
 
 #[test]
+fn a_mistyped_anchor_is_refused_at_its_line() {
+    for anchor in [
+        "<!-- UW:debt.loan_amount -->",
+        "<!-- Uw: debt.loan_amount -->",
+        "<!-- uw :debt.loan_amount -->",
+        "<!-- uw debt.loan_amount -->",
+        "<!-- uw-debt.loan_amount -->",
+        "<!-- uw\u{ff1a}debt.loan_amount -->",
+        "<!--\u{a0}uw:debt.loan_amount -->",
+        "<!\u{2014} uw:debt.loan_amount \u{2014}>",
+        "<-- uw:debt.loan_amount -->",
+        "<!- uw:debt.loan_amount ->",
+        "&lt;!-- uw:debt.loan_amount --&gt;",
+        "\\<!\\-- uw:debt.loan_amount \\--\\>",
+        "!-- uw:debt.loan_amount -->",
+        "<!-- UW:loan -->",
+        "<!-- uwx:debt.loan_amount -->",
+        "<!-- wu:debt.loan_amount scenario=base -->",
+        "<!-- debt.loan_amount -->",
+        "<!--debt_structure.loan_amount-->",
+        "<!-- uw:debt.loan_amount",
+        "<!-- UW:debt.loan_amount --> <!-- uw:assumptions.x -->",
+        "<!--\n  uw:debt.loan_amount -->",
+    ] {
+        let refusal = read(format!("{HEAD}- Loan: $1 {anchor}\n")).expect_err(anchor);
+        let [fault] = refusal.findings() else { panic!("{anchor}: {refusal}") };
+        assert_eq!(fault.code(), "LITE_FIELD_SYNTAX", "{anchor}");
+        assert_eq!(fault.location().unwrap().line(), 7 + anchor.lines().count(), "{anchor}");
+    }
+}
+
+#[test]
+fn a_remark_is_prose() {
+    for line in [
+        "- Loan: $1 <!-- UW: ask the broker -->",
+        "- Loan: $1 <!-- UW: confirm -->",
+        "- Loan: $1 <!-- see debt.loan_amount -->",
+        "- Loan: $1 <!-- source: valuation.pdf -->",
+        "- Loan: $1 <!-- quote.pdf -->",
+        "<!-- UW:TODO -->",
+        "<!-- valuation.purchase_price -->",
+        "Rents are < UW. Expenses are not.",
+        "Acquire --> renovate -->",
+    ] {
+        assert_eq!(canonical(&format!("{HEAD}{line}\n"))["fields"], json!([]), "{line}");
+    }
+}
+
+#[test]
 fn a_very_deep_path_is_refused() {
     let text = format!("{HEAD}- L: 1 <!-- uw:dcf{} -->", ".a".repeat(100_000));
     assert_eq!(read(text).unwrap_err().findings()[0].code(), "LITE_COMPILE_FIELD_UNKNOWN");

@@ -23,7 +23,9 @@ pub(super) const UNKNOWN: Rule = Rule::error("LITE_COMPILE_FIELD_UNKNOWN", "Lite
     .why("A figure under a misspelt path would be left out of every check.")
     .mend("Use a path such as `debt.loan_amount`, or `section.field` of a standard section.");
 pub(super) const UNIT: Rule = Rule::error("LITE_COMPILE_UNIT_MISMATCH", "Lite 8")
-    .checks("Lite's dollar fields are written in dollars, and its rates as percentages.")
+    .checks(
+        "Lite's amounts are written in dollars, its rates as percentages, and sizes as neither.",
+    )
     .why("A bare `6.25` might be a rate of 625%, and `12.5` might be millions.")
     .mend("Write an amount in full, as `$12,500,000`, and a rate as `6.25%`.");
 pub(super) const CONFLICT: Rule = Rule::error("LITE_COMPILE_TARGET_CONFLICT", "Lite 8")
@@ -88,6 +90,14 @@ fn target(field: &Field) -> Result<&str, Box<Finding>> {
             let message = format!("`{path}` takes `{unit}`, but {} {stated}", field.display.text());
             Err(UNIT.finding(message).with_location(field.display.clone()).into())
         }
+        // A size may name its own unit, such as `unit=sqft`.
+        Some(Alias { unit: None, .. })
+            if matches!(field.unit.as_deref(), Some("USD" | "fraction" | "ratio")) =>
+        {
+            let message = format!("`{path}` takes a plain number, not {}", field.display.text());
+            let fault = UNIT.finding(message).with_location(field.display.clone());
+            Err(fault.with_remedy("Write a size without `$`, `%` or `x`.").into())
+        }
         Some(alias) => Ok(alias.deal_path),
         None if is_direct(path) => Ok(path),
         None => refuse(UNKNOWN, format!("`{path}` is not a field that a Lite summary can state")),
@@ -95,7 +105,7 @@ fn target(field: &Field) -> Result<&str, Box<Finding>> {
 }
 
 /// A field under a standard section. The bridge alone writes `_meta`.
-fn is_direct(path: &str) -> bool {
+pub(super) fn is_direct(path: &str) -> bool {
     let steps: Vec<_> = path.split('.').collect();
     matches!(steps[..], [section, member, ..] if STANDARD_SECTIONS.contains(&section)
         && SectionKind::of(section) == SectionKind::Ordinary

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::display::{self, Scalar};
 use super::head::lines;
+use super::near_miss;
 use crate::location::Source;
 use crate::{Finding, Location, Rule};
 
@@ -99,12 +100,13 @@ impl Line<'_> {
 
     /// `None` for a line without an anchor: a heading, prose or a blank.
     fn read(&self) -> Result<Option<Field>, Box<Finding>> {
-        let Some(opening) = anchor_opening(self.text) else {
-            return near_miss(self.text).map_or(Ok(None), |typed| {
-                let message = format!("`{typed}` is not how an anchor starts, which is `<!-- uw:`");
-                Err(self.fault(SYNTAX, typed, message))
-            });
-        };
+        let opening = anchor_opening(self.text);
+        let before = opening.as_ref().map_or(self.text, |it| &self.text[..it.start]);
+        if let Some(typed) = near_miss::find(before) {
+            let message = format!("`{typed}` is not an anchor, which starts with `<!-- uw:`");
+            return Err(self.fault(SYNTAX, typed, message));
+        }
+        let Some(opening) = opening else { return Ok(None) };
         let whole = self.text.trim_matches(BLANK);
         let malformed = |why: &str| self.fault(SYNTAX, whole, format!("this anchored line {why}"));
 
@@ -171,26 +173,8 @@ fn anchor_opening(line: &str) -> Option<Range<usize>> {
     })
 }
 
-/// The start of what was meant as an anchor, such as `<!-- UW:` or a word processor's `<!— uw:`.
-/// A dotted path must follow, so an underwriter's `<!-- UW: ask the broker -->` stays prose.
-fn near_miss(line: &str) -> Option<&str> {
-    let is_filler = |c: char| c.is_whitespace() || "!-\u{2013}\u{2014}\u{200b}\\".contains(c);
-    let is_separator = |c: char| c.is_whitespace() || ":;.=\u{ff1a}".contains(c);
-    line.match_indices('<').chain(line.match_indices("&lt;")).find_map(|(start, opener)| {
-        let after = &line[start + opener.len()..];
-        let (name, rest) = after.trim_start_matches(is_filler).split_at_checked(2)?;
-        let path = Some(rest.trim_start_matches(is_separator)).filter(|path| *path != rest)?;
-        let is_comment = after.starts_with(|c: char| is_filler(c) && !c.is_whitespace());
-        let (steps, _) = split_name(path, &['_', '-', '.']).filter(|_| is_comment)?;
-        let is_path = steps.split_once('.').is_some_and(|(section, field)| {
-            section.len() > 2 && field.starts_with(|c: char| c.is_ascii_alphabetic())
-        });
-        (is_path && name.eq_ignore_ascii_case("uw")).then(|| &line[start..line.len() - path.len()])
-    })
-}
-
 /// A letter, then letters, digits and `marks`; and what follows.
-fn split_name<'a>(text: &'a str, marks: &[char]) -> Option<(&'a str, &'a str)> {
+pub(super) fn split_name<'a>(text: &'a str, marks: &[char]) -> Option<(&'a str, &'a str)> {
     let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !marks.contains(&c));
     text.starts_with(|c: char| c.is_ascii_alphabetic())
         .then(|| text.split_at(end.unwrap_or(text.len())))

@@ -30,6 +30,7 @@ mod catalogue;
 mod display;
 mod field;
 mod head;
+mod near_miss;
 mod render;
 mod report;
 mod writer;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::field::Field;
-use super::{PROFILE, SOURCE_SECTION, catalogue};
+use super::{PROFILE, SOURCE_SECTION, catalogue, writer};
 use crate::Value;
 
 /// Where each field of a summary went, and what was filled in. It serializes as the report of a
@@ -44,10 +44,15 @@ impl Compilation {
             value: created.to_owned(),
             reason: "the summary states none, so it is the time of its creation",
         });
+        let author = writer::author(frontmatter).is_none().then(|| Filled {
+            path: "frontmatter.created_by",
+            value: writer::UNKNOWN_AUTHOR.to_owned(),
+            reason: "the summary names no author, and each block needs an actor",
+        });
         Self {
             profile: PROFILE,
             mappings: mappings.collect(),
-            defaults: modified.into_iter().collect(),
+            defaults: modified.into_iter().chain(author).collect(),
             issues: [],
             source_preserved_in: SOURCE_SECTION,
         }

@@ -9,6 +9,12 @@ use super::{PROFILE, REPRESENTATION, REPRESENTATION_VERSION, SOURCE_SECTION};
 use crate::location::{Origin, Source, Stretch};
 use crate::{Location, Span, Value};
 
+pub(super) const UNKNOWN_AUTHOR: &str = "unknown";
+
+pub(super) fn author(frontmatter: Value<'_>) -> Option<&str> {
+    frontmatter.str_at("created_by").filter(|name| !name.trim().is_empty())
+}
+
 pub(super) fn write(frontmatter: Value<'_>, sections: &Members<'_>) -> Arc<Source> {
     let summary = &frontmatter.tape.source;
     let mut writer = Writer { frontmatter, text: String::new(), stretches: Vec::new() };
@@ -76,8 +82,8 @@ impl Writer<'_> {
     /// The fence, the brace and `_meta`. A summary is typed by a person, once.
     fn open_block(&mut self, id: &str, place: &Location) {
         let created = self.frontmatter.str_at("created").unwrap_or_default();
-        let actor = self.frontmatter.str_at("created_by").filter(|name| !name.trim().is_empty());
-        let (actor, timestamp) = (quoted(actor.unwrap_or("unknown")), quoted(created));
+        let actor = author(self.frontmatter).unwrap_or(UNKNOWN_AUTHOR);
+        let (actor, timestamp) = (quoted(actor), quoted(created));
         // After a space, the rest of `created` would be read as further attributes of the fence.
         let is_one_word = created.bytes().all(|byte| byte.is_ascii_graphic());
         let ts = if is_one_word { format!(" ts={created}") } else { String::new() };

@@ -32,7 +32,7 @@ pub(super) fn fixture(scenario: &Scenario) -> Result<Vec<Run>> {
     let rendered = declared(&scenario.text(&file("rendered.uw.md"))?, "---\n");
     let digest = json!({ "digest": scenario.text(&file("digest.txt"))?.trim() });
 
-    // The one default was `uw_version`, which Lite 3 now forbids; warnings are each tool's words.
+    // The defaults had `uw_version`, which Lite 3 now forbids; warnings are each tool's words.
     let without = |mut report: Value, name: &str| {
         report.as_object_mut().map(|members| members.remove(name));
         report
