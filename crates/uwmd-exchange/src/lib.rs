@@ -1,4 +1,50 @@
-//! Other containers for UW Markdown deals: envelope, XML, CSV, packages, market data and portfolios.
+//! Other containers for UW Markdown deals, and the documents that go with them.
+//!
+//! | Module | For |
+//! |---|---|
+//! | [`convert`] | One deal as Markdown, a Lite summary, JSON, XML or CSV tables. |
+//! | [`package`] | Deals, parts and evidence in one archive. |
+//! | [`market`] | Market data. |
+//! | [`portfolio`] | Portfolio profiles. |
+//! | [`facts`] | Facts that are taken from source documents. |
+//!
+//! A deal keeps its digest in every form but a summary:
+//!
+//! ````
+//! use uwmd_exchange::convert::Envelope;
+//! use uwmd_parse::{Document, ReadOptions};
+//!
+//! let deal = Document::parse(
+//!     r#"---
+//! uw_version: "3.0"
+//! deal_id: elm-street
+//! deal_name: Elm Street
+//! ---
+//! ```json uw:section=valuation
+//! {
+//!   "_meta": {
+//!     "section": "valuation",
+//!     "provenance": { "source": "manual", "actor": "acme", "timestamp": "2026-11-02T09:00:00Z" },
+//!     "quality": { "confidence": "high", "human_review_required": false },
+//!     "lifecycle": { "revision": 1, "superseded": false }
+//!   },
+//!   "purchase_price": 8000000
+//! }
+//! ```
+//! "#,
+//! )?;
+//! let sent = Envelope::of(&deal)?;
+//! let xml = sent.to_xml()?;
+//!
+//! let received = Envelope::from_xml(xml.as_str(), &ReadOptions::new())?;
+//! assert_eq!(received.digest(), sent.digest());
+//! let price = received.to_deal()?.lookup("valuation.purchase_price").and_then(|it| it.as_f64());
+//! assert_eq!(price, Some(8_000_000.0));
+//!
+//! // A file that was changed on the way is refused.
+//! assert!(Envelope::from_xml(xml.replace("8000000", "9000000"), &ReadOptions::new()).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ````
 
 mod archive;
 pub mod convert;
@@ -11,5 +57,7 @@ use uwmd_parse::Rule;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [convert::RULES, facts::RULES, market::RULES, package::RULES, portfolio::RULES].into_iter().flatten()
+    [convert::RULES, facts::RULES, market::RULES, package::RULES, portfolio::RULES]
+        .into_iter()
+        .flatten()
 }

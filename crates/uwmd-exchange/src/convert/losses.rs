@@ -1,9 +1,13 @@
 //! What a copy lacks that its source has.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use uwmd_integrity::canonical_value;
-use uwmd_parse::{Document, Figure, Finding, JsonFile, Kind, ReadOptions, Rule, Severity, Value};
+use uwmd_parse::lite::Summary;
+use uwmd_parse::{
+    Block, Document, Figure, Finding, JsonFile, Kind, ReadOptions, Rule, Severity, Value,
+};
 use uwmd_verify::{Options, Report, verify};
 
 use super::spelling::place;
@@ -13,7 +17,7 @@ pub(super) const PRECISION: Rule = Rule::warning("CONVERT-08", "XML Mapping 2; C
     .checks("Each number of the copy is written with as many decimal places as in the source.")
     .why("A stated figure is checked to the places it shows: 0.055 allows more than 0.0550 does.")
     .mend("Verify the source and not the copy, or send Markdown or JSON, which keep the places.");
-pub(super) const VERDICT: Rule = Rule::warning("CONVERT-09", "XML Mapping 2; CSV Bundle 3")
+pub(super) const VERDICT: Rule = Rule::warning("CONVERT-09", "XML Mapping 2; CSV Bundle 3; Lite 8")
     .checks("`uwmd verify` finds the same errors in the copy as in the source.")
     .why("A receiver who has only the copy would reach another verdict.")
     .mend("Mend the error in the source, then convert it again.");
@@ -49,6 +53,47 @@ pub(super) fn precision<'a>(
         finding.with_related(value.location(), format!("becomes {shortest}"))
     };
     Some(found.iter().skip(1).take(100).fold(PRECISION.finding(message).at(*first), related))
+}
+
+/// An envelope holds the frontmatter's values, and so none of its comments.
+pub(super) fn comment(deal: &Document) -> Option<Finding> {
+    fn words(value: Value<'_>, found: &mut Vec<Range<usize>>) {
+        for child in value.children() {
+            found.extend(child.key_location().map(|key| key.span().range()));
+            found.extend(child.as_str().map(|_| child.span().range()));
+            words(child, found);
+        }
+    }
+    // A compiled summary keeps its whole text.
+    let text = Summary::behind(deal).is_none().then(|| deal.text())?;
+    let end = deal.frontmatter().span().range().end;
+    let mut taken = Vec::new();
+    words(deal.frontmatter(), &mut taken);
+    taken.push(end..end);
+    let mut at = 0;
+    let start = taken.into_iter().find_map(|word| {
+        let gap = std::mem::replace(&mut at, word.end)..word.start;
+        Some(gap.start + text.get(gap)?.find('#')?)
+    })?;
+    let line = deal.locate(start..start + text[start..].lines().next()?.len())?;
+    let finding = LEFT_OUT.finding("the frontmatter's comments are left out").with_location(line);
+    Some(finding.with_remedy("Write the remark as prose above a block, to keep it."))
+}
+
+/// The directive of a block whose content is in other files.
+pub(super) fn directive(block: Block<'_>) -> Option<Value<'_>> {
+    block.content().get("external").filter(|it| it.get("parts").is_some())
+}
+
+/// A copy holds a directive, and not the parts that it names.
+pub(super) fn parts(deal: &Document) -> impl Iterator<Item = Finding> {
+    let current = deal.sections().flat_map(|section| section.blocks());
+    current.filter_map(|block| {
+        let message =
+            format!("the parts of `{}` are in other files, and left out", block.section());
+        let finding = LEFT_OUT.finding(message).at(directive(block)?);
+        Some(finding.with_remedy("Put the deal together with `uwmd compose`, and convert that."))
+    })
 }
 
 /// An envelope holds only the prose that comes before a block.

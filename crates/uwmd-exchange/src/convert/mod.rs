@@ -134,6 +134,8 @@ fn from_deal(deal: &Document, to: Representation) -> Result<Conversion, Refusal>
     };
     let roots = [deal.frontmatter()].into_iter().chain(deal.blocks().map(|block| block.content()));
     conversion.findings.extend(losses::precision(roots, to));
+    conversion.findings.extend(losses::comment(deal));
+    conversion.findings.extend(losses::parts(deal));
     conversion.findings.extend(losses::closing_prose(deal));
     conversion.findings.extend(losses::verdicts(deal, &conversion.bytes, to)?);
     Ok(conversion)

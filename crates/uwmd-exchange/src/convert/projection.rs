@@ -6,7 +6,7 @@ use serde::Serialize;
 use uwmd_parse::lite::{self, Alias, Summary};
 use uwmd_parse::{Block, Document, Figure, Finding, Kind, SectionKind, Value};
 
-use super::losses::{LEFT_OUT, PRECISION};
+use super::losses::{LEFT_OUT, PRECISION, VERDICT, directive};
 use super::spelling::{decimal, place, utf16_order, yaml_value};
 use super::{Conversion, Refusal, refusal};
 
@@ -97,17 +97,22 @@ pub(super) fn project(deal: &Document) -> Result<Conversion, Refusal> {
     projected_paths.sort_unstable();
 
     // Only the frontmatter can be at fault, and the user knows the deal's and not the summary's.
-    let in_deal = |refusal| {
-        Refusal::from(refusal).map(|fault| {
-            refusal::unplaced(fault).at_member(frontmatter, fault.field().unwrap_or_default())
-        })
+    let in_deal = |finding: Finding, fault: &Finding| {
+        finding.at_member(frontmatter, fault.field().unwrap_or_default())
     };
-    let summary = Summary::parse(text).map_err(in_deal)?;
-    summary.compile().map_err(in_deal)?;
+    let summary = Summary::parse(text)
+        .map_err(|it| Refusal::from(it).map(|fault| in_deal(refusal::unplaced(fault), fault)))?;
+    let uncompiled = summary.compile().err();
+    findings.extend(uncompiled.iter().flat_map(lite::Refusal::findings).map(|fault| {
+        let (code, cause) = (fault.code(), fault.message());
+        in_deal(VERDICT.finding(format!("only the copy has this {code} error: {cause}")), fault)
+    }));
 
     let (omitted_paths, externalized_sections) = omissions(deal, &|it| kept.contains(&it));
-    findings.extend(warning(&omitted_paths, "values are left out of the summary"));
-    findings.extend(warning(&externalized_sections, "sections in other files are left out"));
+    findings.push(warning(&omitted_paths));
+    findings.extend(externalized_sections.iter().map(|id| {
+        LEFT_OUT.finding(format!("the summary leaves out `{id}`, which is in other files"))
+    }));
     let projection = Projection {
         profile: lite::PROFILE,
         lossy: !omitted_paths.is_empty() || !externalized_sections.is_empty(),
@@ -119,12 +124,15 @@ pub(super) fn project(deal: &Document) -> Result<Conversion, Refusal> {
     Ok(Conversion { findings, projection: Some(projection), ..Conversion::of_summary(&summary)? })
 }
 
-fn warning(names: &[String], what: &str) -> Option<Finding> {
-    let mut groups: Vec<_> = names.iter().filter_map(|it| it.split(['.', '[']).next()).collect();
+fn warning(omitted: &[String]) -> Finding {
+    let mut groups: Vec<_> = omitted.iter().filter_map(|it| it.split(['.', '[']).next()).collect();
     groups.dedup();
-    let message =
-        format!("{what}: {} in all, of {}", Figure(names.len() as f64), groups.join(", "));
-    (!names.is_empty()).then(|| LEFT_OUT.finding(message))
+    let values = match omitted {
+        [] => String::new(),
+        [path] => format!(", and `{path}`"),
+        _ => format!(", and {} values of {}", Figure(omitted.len() as f64), groups.join(", ")),
+    };
+    LEFT_OUT.finding(format!("the summary leaves out all prose and metadata{values}"))
 }
 
 /// `noi_model` as `Noi Model`.
@@ -159,7 +167,7 @@ fn omissions(deal: &Document, is_kept: IsKept<'_>) -> (Vec<String>, Vec<String>)
         let blocks: Vec<Block<'_>> =
             if is_log { section.all_blocks().collect() } else { section.blocks().collect() };
         for (at, block) in blocks.into_iter().enumerate() {
-            let directive = block.content().get("external").filter(|it| it.get("parts").is_some());
+            let directive = directive(block);
             if directive.is_some() || block.attribute("external") == Some("true") {
                 external.push(id.to_owned());
             }
