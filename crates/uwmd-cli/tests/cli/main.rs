@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod calculations;
+mod converting;
 mod desk;
 mod editing;
 mod institution;

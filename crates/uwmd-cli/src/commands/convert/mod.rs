@@ -1,7 +1,8 @@
 //! `uwmd convert` and `uwmd formats`: other forms of a deal.
 
-use std::fs;
-use std::io::{self, Write};
+mod folder;
+
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, ValueEnum};
@@ -194,11 +195,11 @@ impl Convert {
         let Some(path) = path else { return Ok(()) };
         let defaults = copy.compilation().into_iter().flat_map(Compilation::defaults);
         let lines = (repaired.iter().map(|path| format!("Restored {path} in memory")))
-            .chain(defaults.map(|(path, value)| format!("Set {path} to {value}")))
+            .chain(defaults.map(|(path, value)| format!("Took {path} to be {value}")))
             .chain([format!("Wrote {path} ({})", copy.digest())])
             .chain(copy.projection().map(|projection| {
                 let kept = projection.projected_paths().len();
-                format!("Figures kept: {kept}, without prose or metadata; --json lists the rest")
+                format!("Figures kept: {kept}; --json lists each value that is left out")
             }));
         Ok(say(lines).map(drop)?)
     }
@@ -242,7 +243,7 @@ impl Convert {
             return Ok((source, Vec::new()));
         }
         let mut bundle = if self.file.is_dir() {
-            read_folder(&self.file)?
+            folder::read(&self.file)?
         } else {
             Bundle::unpack(&files::bytes(&self.file)?)?
         };
@@ -266,7 +267,7 @@ impl Convert {
             return Ok(None);
         }
         if let Some(folder) = &self.folder {
-            write_folder(folder, &Bundle::unpack(copy.bytes())?)?;
+            folder::write(folder, &Bundle::unpack(copy.bytes())?)?;
             return Ok(Some(folder.clone()));
         }
         let path = self.output.clone().unwrap_or_else(|| {
@@ -299,49 +300,4 @@ impl Convert {
 
 fn named(path: &Path) -> Option<Representation> {
     Representation::from_file_name(&path.file_name()?.to_string_lossy())
-}
-
-fn read_folder(root: &Path) -> Result<Bundle, Stop> {
-    let failed = |path: &Path, error| Failure::io("read", path, &error);
-    let (mut folders, mut paths) = (vec![(String::new(), root.to_owned())], Vec::new());
-    // One file too many is enough for the refusal.
-    while let Some((prefix, folder)) = folders.pop().filter(|_| paths.len() <= Bundle::MAX_FILES) {
-        for entry in fs::read_dir(&folder).map_err(|error| failed(&folder, error))? {
-            let entry = entry.map_err(|error| failed(&folder, error))?;
-            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-            match entry.file_type().map_err(|error| failed(&entry.path(), error))? {
-                kind if kind.is_dir() => folders.push((name + "/", entry.path())),
-                kind if kind.is_file() => paths.push((name, entry.path())),
-                _ => {
-                    return Err(
-                        failed(&entry.path(), io::Error::other("it is a link or a device")).into()
-                    );
-                }
-            }
-        }
-    }
-    let mut failure = None;
-    let read = |(name, path): (_, PathBuf)| {
-        files::bytes(&path).map_err(|it| failure = Some(it)).ok().map(|bytes| (name, bytes))
-    };
-    let bundle = Bundle::from_files(paths.into_iter().map_while(read));
-    failure.map_or_else(|| Ok(bundle?), |failure| Err(failure.into()))
-}
-
-/// The folder appears whole or not at all.
-fn write_folder(folder: &Path, bundle: &Bundle) -> Result<(), Failure> {
-    let failed = |error| Failure::io("write", folder, &error);
-    if folder.symlink_metadata().is_ok() {
-        return Err(Failure::Trouble(format!("{} exists; name a new folder", folder.display())));
-    }
-    let parent = folder.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::metadata(parent).map_err(failed)?;
-    let staging = tempfile::Builder::new().prefix(".uwmd-").tempdir_in(parent).map_err(failed)?;
-    let staged = staging.path().join("bundle");
-    for (name, bytes) in bundle.files() {
-        let path = staged.join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
-        disk::create(&path, bytes, Readers::Usual)?;
-    }
-    fs::rename(staged, folder).map_err(failed)
 }
