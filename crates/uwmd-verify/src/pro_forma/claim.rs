@@ -137,7 +137,7 @@ impl<'a> Claim<'a> {
                 }
                 "conventions" => faults.extend(value.members().filter_map(|(name, value)| {
                     let reason = conventions::fault(name, value)?;
-                    Some(Fault::new("unsupported_convention", origin.member(name, value), reason))
+                    Some(Fault::new("invalid_convention", origin.member(name, value), reason))
                 })),
                 _ if MEMBERS.contains(&name) => {}
                 _ => faults.push(Fault::new(INVALID_MEMBER, origin, unknown(name))),

@@ -132,5 +132,5 @@ impl<'a> Inventory<'a> {
 }
 
 fn is_reserved(name: &str) -> bool {
-    name == MEMBER || matches!(name, "_meta" | "_notes" | "_role")
+    name == MEMBER || matches!(name, "_meta" | "_notes" | "_overrides" | "_role")
 }

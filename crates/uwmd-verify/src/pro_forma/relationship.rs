@@ -28,7 +28,7 @@ const MEMBERS: [Member; 10] = [
     text("unit", true),
     text("currency", false),
     ("conventions", false, "an object", |value| value.is_object()),
-    ("selectors", false, "an object", |value| value.is_object()),
+    ("selectors", false, SELECTORS, are_selectors),
     ("applicability", false, "`applicable`, with a `reason` if that is false", is_applicability),
 ];
 
@@ -39,6 +39,18 @@ fn are_bindings(inputs: Value<'_>) -> bool {
             && stray(input, &["role", "address"]).is_none()
     };
     inputs.is_array() && inputs.items().all(is_binding)
+}
+
+const SELECTORS: &str = "at most `over` and `period` as text, and `through` as a position from 1";
+
+/// RFC 0128 T11.
+fn are_selectors(selectors: Value<'_>) -> bool {
+    let is_selector = |(name, value): (&str, Value<'_>)| match name {
+        "over" | "period" => value.as_str().is_some(),
+        "through" => value.as_f64().is_some_and(|n| n >= 1.0 && n.fract() == 0.0),
+        _ => false,
+    };
+    selectors.is_object() && selectors.members().all(is_selector)
 }
 
 fn is_applicability(value: Value<'_>) -> bool {

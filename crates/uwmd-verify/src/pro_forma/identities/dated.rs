@@ -72,7 +72,7 @@ fn admit_declarations<'a>(
         conventions.require("irr_frequency", "xirr", run.origin())?;
     }
     if run.origin().get("currency").is_some() {
-        run.admit_currency()?;
+        run.admit_currency(Reason::CurrencyMismatch)?;
     }
     match run.relationship.input("anchor") {
         Some(anchor) if anchor.place.id != run.snapshot.within(stream, "/series/0/date").id => {

@@ -180,15 +180,9 @@ impl<'r, 'a> Run<'r, 'a> {
     /// that lies in no row.
     fn admit_selectors(&self) -> Admitted<()> {
         let Identity { id, selectors, .. } = self.identity;
-        let is_position = |n: f64| n >= 1.0 && n.fract() == 0.0;
         for (name, value) in self.origin().get("selectors").into_iter().flat_map(Value::members) {
-            let is_admitted = match name {
-                "period" => value.as_str().is_some(),
-                "through" => selectors.contains(&name) && value.as_f64().is_some_and(is_position),
-                _ => selectors.contains(&name) && value.as_str().is_some(),
-            };
-            if !is_admitted {
-                let cause = format!("`{id}` does not admit the selector `{name}` as {value}");
+            if name != "period" && !selectors.contains(&name) {
+                let cause = format!("`{id}` does not admit the selector `{name}`");
                 return Err(Reason::UnsupportedSelector.at(value, cause));
             }
         }
@@ -210,11 +204,11 @@ impl<'r, 'a> Run<'r, 'a> {
             return Err(Reason::UnitMismatch
                 .at(other, format!("the unit of `{id}` is `{unit}`, not {other}")));
         }
-        if unit == "$" { self.admit_currency() } else { Ok(()) }
+        if unit == "$" { self.admit_currency(Reason::NoAgreedCurrency) } else { Ok(()) }
     }
 
-    /// The relationship and the frontmatter must each name the currency (RFC 0128 T1).
-    fn admit_currency(&self) -> Admitted<()> {
+    /// The relationship and the frontmatter must each name the currency (RFC 0128 T1, T10).
+    fn admit_currency(&self, reason: Reason) -> Admitted<()> {
         let (own, deal) = (self.origin().get("currency"), self.snapshot.deal.frontmatter());
         let cause = match (own, deal.str_at("currency_code")) {
             (Some(own), Some(code)) if own.as_str() == Some(code) => return Ok(()),
@@ -222,7 +216,7 @@ impl<'r, 'a> Run<'r, 'a> {
             (Some(_), None) => "the frontmatter has no `currency_code`".to_owned(),
             (None, _) => "the relationship states no `currency`".to_owned(),
         };
-        Err(Reason::CurrencyMismatch.at(own.unwrap_or(self.origin()), cause))
+        Err(reason.at(own.unwrap_or(self.origin()), cause))
     }
 
     fn subject(&self) -> Admitted<Block<'a>> {
