@@ -257,8 +257,11 @@ impl Run {
             };
             let lines = [format!("Asset class: {class}")].into_iter();
             let lines = lines.chain(run.calculations().map(ToString::to_string));
+            let idle =
+                run.not_applied().map(|code| format!("{code}: not applied, for want of inputs"));
+            let lines = lines.chain(idle);
             let lines: String = lines.map(|line| format!("{}\n", Plain(&line))).collect();
-            let findings: Vec<_> = run.issues().collect();
+            let findings: Vec<_> = run.issues().chain(run.doubts()).collect();
             output::text(&(text::findings(findings.into_iter(), true) + &lines))?;
         }
         Ok(Exit::failed_if(run.issues().any(|issue| issue.severity() == Severity::Error)))

@@ -171,6 +171,10 @@ impl Module {
                 warn(entry.get("formula").unwrap_or(entry), message);
             }
         }
+        // What a dependency supplies is known only once it is loaded.
+        if self.list("depends_on").next().is_none() {
+            findings.extend(self.stray_reads(&self.names().collect(), |_| false));
+        }
         findings
     }
 

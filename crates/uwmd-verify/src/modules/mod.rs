@@ -40,6 +40,7 @@ mod codes;
 mod custom;
 mod form;
 mod manifest;
+mod names;
 mod outcome;
 mod range;
 mod refusal;

@@ -83,6 +83,17 @@ impl Run {
         let of_modules = self.outcomes.iter().flatten().flat_map(|outcome| &outcome.issues);
         self.class.iter().flat_map(|class| &class.1).chain(&self.notes).chain(of_modules)
     }
+
+    /// What the standard does not report, but leaves the outcome in doubt: an entry of the deal
+    /// that hides a name, a name that nothing supplies, a schema that was not applied.
+    pub fn doubts(&self) -> impl Iterator<Item = &Finding> {
+        self.outcomes.iter().flatten().flat_map(|outcome| &outcome.doubts)
+    }
+
+    /// The codes of the rules that were not applied, because an input is absent.
+    pub fn not_applied(&self) -> impl Iterator<Item = &str> {
+        self.outcomes.iter().flatten().flat_map(|outcome| &outcome.idle).map(String::as_str)
+    }
 }
 
 impl Serialize for Run {
@@ -91,6 +102,8 @@ impl Serialize for Run {
         map.serialize_entry("asset_class", &self.class())?;
         map.serialize_entry("calculations", &self.calculations().collect::<Vec<_>>())?;
         map.serialize_entry("issues", &self.issues().map(Issue::from).collect::<Vec<_>>())?;
+        map.serialize_entry("doubts", &self.doubts().map(Issue::from).collect::<Vec<_>>())?;
+        map.serialize_entry("not_applied", &self.not_applied().collect::<Vec<_>>())?;
         map.end()
     }
 }

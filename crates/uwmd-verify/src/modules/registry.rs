@@ -107,9 +107,20 @@ impl Registry {
     /// degraded, through its fallback (Protocol X.2.2).
     ///
     /// # Errors
-    /// A signature that the policy does not accept.
+    /// A signature that the policy does not accept, and a class that is known with another fallback.
     pub fn know(&mut self, module: Module) -> Result<(), Refusal> {
-        self.authenticate(&module).map(|()| self.known.push(module))
+        self.authenticate(&module)?;
+        let conflict = |class: Value<'_>| {
+            let id = text(class, "id");
+            let mut earlier = self.known.iter().filter_map(|known| known.declaration(id));
+            let other = earlier.find(|it| text(*it, "fallback") != text(class, "fallback"))?;
+            let message = format!("another known module gives `{id}` another fallback");
+            let finding = codes::CLASS_CONFLICT.finding(message).at_member(class, "id");
+            Some(finding.with_related(other.location(), "its declaration"))
+        };
+        Refusal::of(module.list("declares_asset_classes").filter_map(conflict).collect())?;
+        self.known.push(module);
+        Ok(())
     }
 
     /// The loaded modules, in order.

@@ -1,7 +1,5 @@
 //! The lines that modules add to a report.
 
-use std::collections::HashSet;
-
 use uwmd_parse::{Document, Finding, Rule, Value, Verdict};
 
 use super::outcome::Outcome;
@@ -47,12 +45,16 @@ fn of_outcome(name: String, outcome: &Outcome) -> Check {
         count(outcome.blocks, "block"),
     );
     let verdict = if outcome.doubts.is_empty() { Verdict::Verified } else { Verdict::Unverifiable };
-    let mut seen = HashSet::new();
-    let doubts = outcome.doubts.iter().filter(|it| seen.insert(it.location().map(|at| at.span())));
     let idle = (!outcome.idle.is_empty())
         .then(|| format!("not applied, for want of inputs: {}", outcome.idle.join(", ")));
-    Check::new(Area::Standard, name, verdict, detail)
-        .with_findings(outcome.issues.iter().chain(doubts).cloned())
+    let is_idle = outcome.decided + outcome.blocks == 0 && idle.is_some();
+    let check = if is_idle && outcome.issues.is_empty() && outcome.doubts.is_empty() {
+        Check::skipped(Area::Standard, name, "none of its rules could be applied")
+    } else {
+        Check::new(Area::Standard, name, verdict, detail)
+    };
+    check
+        .with_findings(outcome.issues.iter().chain(&outcome.doubts).cloned())
         .with_facts(outcome.figures.iter().map(ToString::to_string).chain(idle))
 }
 

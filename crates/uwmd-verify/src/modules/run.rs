@@ -42,11 +42,19 @@ impl Registry {
         for (index, module) in self.applying(deal) {
             runner.calculate(index, module, outcomes[index].insert(Outcome::default()));
         }
+        let declared = self.modules.iter().flat_map(Module::names).collect();
+        let is_stated =
+            |it: &str| deal.frontmatter().get(it).is_some() || deal.section(it).is_some();
         for (index, module) in self.applying(deal) {
             let outcome = outcomes[index].get_or_insert_default();
+            outcome.doubts.extend(module.stray_reads(&declared, is_stated));
             runner.require_sections(index, module, outcome);
             runner.apply_schemas(index, module, outcome);
             module.rules().for_each(|(entry, rule)| runner.apply_rule(entry, rule, outcome));
+            let mut seen = HashSet::new();
+            outcome.doubts.retain(|it| {
+                seen.insert((it.location().map(Location::span), it.message().to_owned()))
+            });
         }
         Run { class: self.resolve(deal), outcomes, notes: self.notes().to_vec() }
     }
@@ -172,7 +180,8 @@ impl<'a> Runner<'a> {
         let shadow = |name: &str| {
             let is_result = self.sources.contains_key(name);
             let is_section = STANDARD_SECTIONS.contains(&name)
-                || self.registry.owner_of(Space::Section, name).is_some();
+                || self.registry.owner_of(Space::Section, name).is_some()
+                || self.deal.section(name).is_some();
             let in_front = self.deal.frontmatter().get(name).filter(|_| is_result || is_section);
             let block = || self.deal.current(name).next().filter(|_| is_result);
             let what = if is_result { "calculation" } else { "section" };

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use uwmd_calc::CalcError;
 use uwmd_calc::expr::{Calculation, Context, Expression, Reference, Scalar};
 use uwmd_calc::graph::{Input, Origin};
-use uwmd_parse::{Document, Finding, Location, Value};
+use uwmd_parse::{Document, Figure, Finding, Location, Value};
 
 use super::{Comparison, DISAGREES, Tally, title};
 use crate::metrics::why_no_value;
@@ -35,17 +35,24 @@ struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     fn calculation(&mut self, entry: Value<'a>) {
         let (subject, stated) = (title(entry), entry.stated("result"));
-        match (self.recompute(entry, &subject), stated) {
-            (Ok((_, disagreement)), Some(stated)) => {
-                self.tally.recomputed(disagreement);
-                self.tally.findings.extend(false_pass(entry, stated, &subject));
-            }
+        let outcome = self.recompute(entry, &subject);
+        let computed = outcome.as_ref().ok().and_then(|it| it.0.as_f64());
+        let figure = stated.and_then(Value::as_f64).or(computed);
+        let false_pass = figure.and_then(|figure| false_pass(entry, figure, &subject));
+        match (outcome, stated) {
+            (Ok((_, disagreement)), Some(_)) => self.tally.recomputed(disagreement),
+            (Ok(_), None) if false_pass.is_some() => self.tally.recomputed(None),
             (Ok((value, _)), None) => {
                 self.tally.facts.push(format!("{subject} works out to {value}"))
             }
             (Err(cause), Some(stated)) => self.tally.unchecked(1, stated, &subject, &cause),
-            (Err(_), None) => {}
+            (Err(cause), None) => {
+                if let Some(claim) = pass_claim(entry) {
+                    self.tally.unchecked(1, claim, &subject, &cause);
+                }
+            }
         }
+        self.tally.findings.extend(false_pass);
     }
 
     /// The result, with a finding if the deal states another; or why there is none to compare.
@@ -67,7 +74,10 @@ impl<'a> Sheet<'a> {
                 });
                 context.set_override(path.clone(), value);
                 supplied.push((path.clone(), place));
-            } else if let Some(result) = self.results.get(path.head()) {
+                continue;
+            }
+            lacks.extend(self.unhidden(path).err());
+            if let Some(result) = self.results.get(path.head()) {
                 context.set_result(path.head(), result.clone());
             }
         }
@@ -108,10 +118,23 @@ impl<'a> Sheet<'a> {
         Ok((result, disagreement))
     }
 
+    /// A path starts in the frontmatter if it can, where a reader would not look for it.
+    fn unhidden(&self, path: &Reference) -> Result<(), String> {
+        let name = path.head();
+        let has_namesake = self.deal.section(name).is_some() || self.results.contains_key(name);
+        if has_namesake && self.deal.frontmatter().get(name).is_some() {
+            return Err(format!("a frontmatter key hides `{name}` from its formula"));
+        }
+        Ok(())
+    }
+
     /// The value of a declared input and its place; or why it has none.
     fn input(&self, name: &Reference, entry: Value<'a>) -> Result<(Scalar, Location), String> {
         let cause = |error: CalcError| error.message().to_owned();
         let input = Input::declared(self.deal, name, entry).map_err(cause)?;
+        if let Origin::Field(path) = input.origin() {
+            self.unhidden(path)?;
+        }
         match (input.value(), input.field(), input.origin()) {
             (Some(scalar), Some(field), _) if *scalar != Scalar::Null => {
                 Ok((scalar.clone(), field.location()))
@@ -137,11 +160,14 @@ fn places(entry: Value<'_>, calculation: &Calculation) -> RangeInclusive<u8> {
     least..=calculation.round_to()
 }
 
+fn pass_claim(entry: Value<'_>) -> Option<Value<'_>> {
+    entry.get("passes_threshold").filter(|claim| claim.as_bool() == Some(true))
+}
+
 /// A result said to pass is within its own minimum and maximum. The standard does not say what
 /// part `target` plays, so a result said to fail is never wrong.
-fn false_pass(entry: Value<'_>, result: Value<'_>, subject: &str) -> Option<Finding> {
-    let claim = entry.get("passes_threshold").filter(|claim| claim.as_bool() == Some(true))?;
-    let figure = result.as_f64()?;
+fn false_pass(entry: Value<'_>, figure: f64, subject: &str) -> Option<Finding> {
+    let (claim, result) = (pass_claim(entry)?, Figure(figure));
     let past = |path: &str, is_past: fn(f64, f64) -> bool| {
         entry.at(path).filter(|limit| limit.as_f64().is_some_and(|limit| is_past(figure, limit)))
     };
