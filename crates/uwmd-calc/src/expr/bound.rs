@@ -83,6 +83,15 @@ impl<'a> Bound<'a> {
         explain::explain(Evaluator::new(self.clone()))
     }
 
+    /// The paths that an evaluation can come to read, whatever numbers stand in for `open`. The
+    /// others lie only in branches that the deal's own figures rule out.
+    pub fn reachable(&self, open: &[Reference]) -> Vec<&'a Reference> {
+        let evaluator = self.vary(open).evaluator;
+        let mut is_read = vec![false; self.inputs.len()];
+        evaluator.mark_reads(self.expression.root(), &mut is_read);
+        self.inputs.iter().zip(is_read).filter(|it| it.1).map(|it| it.0.reference).collect()
+    }
+
     /// Prepares to evaluate many times with numbers in place of `paths`. Whatever does not depend
     /// on them is worked out now. A path that the expression does not read has no effect.
     pub fn vary(&self, paths: &[Reference]) -> Sweep<'a> {

@@ -43,6 +43,26 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Marks the inputs under `node`, but for those in a branch that a settled test rules out.
+    pub(super) fn mark_reads(&self, node: usize, is_read: &mut [bool]) {
+        let form = self.form(node);
+        let test = form.operands().first().and_then(|&first| self.settled[first].as_ref());
+        let reached = match (form, test) {
+            (&Form::Read(input), _) => return is_read[input] = true,
+            (&Form::Conditional([test, then, otherwise]), Some(&Operand::Bool(holds))) => {
+                &[test, if holds { then } else { otherwise }]
+            }
+            (Form::Conditional(operands), Some(_)) => &operands[..1],
+            (Form::Binary(Operator::Logical { settled_by }, operands), Some(left))
+                if *left != Operand::Bool(!settled_by) =>
+            {
+                &operands[..1]
+            }
+            _ => form.operands(),
+        };
+        reached.iter().for_each(|&operand| self.mark_reads(operand, is_read));
+    }
+
     pub(super) fn result(&mut self) -> Result<Scalar, CalcError> {
         let root = self.bound.expression.root();
         match self.value(root)? {

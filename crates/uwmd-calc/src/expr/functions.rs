@@ -63,6 +63,11 @@ impl Function {
         FUNCTIONS[self.0].0
     }
 
+    /// How often it goes through its arguments. Bisection halves its range about 44 times.
+    pub(super) fn passes(self) -> usize {
+        if self.name() == "irr" { 46 } else { 1 }
+    }
+
     pub(super) fn unknown(name: &str) -> CalcError {
         let known: Vec<_> = FUNCTIONS.iter().map(|entry| entry.0).collect();
         let message = format!("`{name}` is no function; there are {}", known.join(", "));

@@ -97,6 +97,15 @@ impl Expression {
         self.roles.iter().rfind(|(id, _)| id == section).map(|&(_, role)| role)
     }
 
+    /// About how many steps one evaluation takes.
+    pub(crate) fn cost(&self) -> u64 {
+        let cost = |node: &syntax::Node| match &node.form {
+            syntax::Form::Call(Ok(function), arguments) => 1 + function.passes() * arguments.len(),
+            _ => 1,
+        };
+        self.nodes.iter().map(cost).sum::<usize>() as u64
+    }
+
     fn root(&self) -> usize {
         self.nodes.len() - 1
     }

@@ -199,6 +199,10 @@ impl<'t> Parser<'t> {
             if self.eat('.') {
                 members.push(self.identifier("a name")?.to_owned());
             } else if self.eat('[') {
+                if let len @ 1.. = digit_count(self.rest()) {
+                    let index = &self.rest()[..len];
+                    return Err(self.expected(&format!("an index in quotes, as in `['{index}']`,")));
+                }
                 members.push(self.string()?.to_owned());
                 self.require(']')?;
             } else if selector.is_none() && !members.is_empty() && self.eat('@') {

@@ -27,6 +27,7 @@ pub struct Input<'a> {
     origin: Origin,
     field: Option<Value<'a>>,
     value: Option<Scalar>,
+    is_used: bool,
 }
 
 /// Where an [`Input`] comes from.
@@ -62,10 +63,21 @@ impl<'a> Input<'a> {
         self.value.as_ref()
     }
 
+    /// False if only a branch that is not taken for this deal would read it.
+    pub fn is_used(&self) -> bool {
+        self.is_used
+    }
+
+    fn new(name: &Reference, origin: Origin, field: Option<Value<'a>>) -> Self {
+        let value = field.map_or(Some(Scalar::Null), Scalar::from_value);
+        Self { name: name.clone(), origin, field, value, is_used: true }
+    }
+
     fn at(context: &Context<'a>, name: &Reference, path: Reference, role: Option<Role>) -> Self {
-        let found = context.field(&path, role);
-        let value = found.as_ref().ok().and_then(|field| read(*field));
-        Self { name: name.clone(), origin: Origin::Field(path), field: found.ok().flatten(), value }
+        match context.field(&path, role) {
+            Ok(field) => Self::new(name, Origin::Field(path), field),
+            Err(_) => Self { value: None, ..Self::new(name, Origin::Field(path), None) },
+        }
     }
 
     /// What an entry of a custom calculation's `inputs` gives for `name` (Format 4.19): a live
@@ -82,19 +94,13 @@ impl<'a> Input<'a> {
         let is_frozen =
             own.is_some() && entry.get("is_live_ref").and_then(Value::as_bool) == Some(false);
         let Some(source) = entry.str_at("source_ref").filter(|_| !is_frozen) else {
-            let name = name.clone();
-            return Ok(Self { name, origin: Origin::Constant, field: own, value: read(own) });
+            return Ok(Self::new(name, Origin::Constant, own));
         };
         let path = Reference::parse_field(source).map_err(|_| {
             CalcErrorKind::Parse.error(format!("`{source}` is not a path")).at(entry.location())
         })?;
         Ok(Self::at(&Context::new(deal), name, path, None))
     }
-}
-
-/// An absent field reads as `null`.
-fn read(field: Option<Value<'_>>) -> Option<Scalar> {
-    field.map_or(Some(Scalar::Null), Scalar::from_value)
 }
 
 /// The index and result of each calculation so far that a later one can read, by id.
@@ -175,6 +181,8 @@ impl<'a> Output<'a> {
             return Ok(Scalar::Null);
         }
         let bound = expression.bind(&context);
+        let used = bound.reachable(&[]);
+        self.inputs.iter_mut().for_each(|input| input.is_used = used.contains(&&input.name));
         self.working = Some(bound.explain().working().to_owned());
         Ok(bound.evaluate()?.quantized(calculation.round_to()))
     }

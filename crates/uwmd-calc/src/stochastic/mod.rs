@@ -36,6 +36,8 @@ use crate::expr::{Calculation, Context, Reference, Scalar};
 const COUNTS: RangeInclusive<usize> = 2..=100_000;
 const COUNTS_IN_WORDS: &str = "a whole number from 2 to 100,000";
 
+/// The most work for one run: its draws times the cost of each.
+const MOST_STEPS: u64 = 500_000_000;
 /// The default increment of PCG's reference code; `Pcg64` puts the last bit back.
 const STREAM: u128 = 0x5851_f42d_4c95_7f2d_1405_7b7e_f767_814f >> 1;
 
@@ -63,7 +65,8 @@ impl Simulation {
     ///
     /// # Errors
     /// `CALC-STOCH-002` unless `count` is from 2 to 100,000; `CALC-STOCH-005` without an input;
-    /// `CALC-STOCH-003` if a path is drawn twice.
+    /// `CALC-STOCH-003` if a path is drawn twice; `CALC-LIMIT-001` if the draws together would take
+    /// over 500 million steps, as 100,000 draws of two long calls of `irr` would.
     pub fn new(
         calculation: Calculation,
         inputs: Vec<(Reference, Distribution)>,
@@ -81,6 +84,12 @@ impl Simulation {
         let mut seen = HashSet::new();
         if let Some(repeat) = variables.iter().find(|path| !seen.insert(*path)) {
             return Err(RandomInput.error(format!("`{repeat}` is drawn twice")));
+        }
+        let steps = calculation.expression().cost() + variables.len() as u64;
+        if steps.saturating_mul(count as u64) > MOST_STEPS {
+            let most = MOST_STEPS / steps;
+            let message = format!("each draw takes so long that there may be {most}, not {count}");
+            return Err(CalcErrorKind::Limit.error(message));
         }
         let (statistics, returns_samples) = (Statistic::ALL.to_vec(), false);
         Ok(Self { calculation, variables, distributions, count, seed, statistics, returns_samples })

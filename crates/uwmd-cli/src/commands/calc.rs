@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use uwmd_calc::CalcError;
 use uwmd_calc::expr::{Calculation, Context, Expression, Input, Reference, Scalar};
+use uwmd_calc::metrics::find;
 use uwmd_parse::Document;
 use uwmd_verify::metrics::{self, CalcResult};
 
@@ -94,7 +95,7 @@ pub(super) fn placed(error: &CalcError) -> String {
 
 fn shadow(text: &str) -> Result<(Reference, Scalar), String> {
     let (path, value) = assignment(text)?;
-    let path = Reference::parse(&path).map_err(|error| error.message().to_owned())?;
+    let path = Reference::parse_field(&path).map_err(|error| error.message().to_owned())?;
     match value.parse::<f64>() {
         Ok(number) if number.is_finite() => Ok((path, Scalar::Number(number))),
         _ if value == "null" => Ok((path, Scalar::Null)),
@@ -119,7 +120,7 @@ impl Calc {
             output::json(&result)?;
             return Ok(Exit::failed_if(result.value().is_err()));
         }
-        let answer = calculation.and_then(|calculation| answer(&calculation, &context));
+        let answer = calculation.and_then(|calculation| answer(&deal, &calculation, &context));
         output::text(&answer.map_err(|error| Failure::Declined(placed(&error)))?)?;
         Ok(Exit::Success)
     }
@@ -156,7 +157,11 @@ fn declared(path: &Path, context: Context<'_>) -> Outcome {
 }
 
 /// The result, its arithmetic, and each input with its place.
-fn answer(calculation: &Calculation, context: &Context<'_>) -> Result<String, CalcError> {
+fn answer(
+    deal: &Document,
+    calculation: &Calculation,
+    context: &Context<'_>,
+) -> Result<String, CalcError> {
     let bound = calculation.expression().bind(context);
     let result = match bound.evaluate()?.quantized(calculation.round_to()) {
         // Every place that was asked for, where a `Figure` would stop at twelve digits.
@@ -173,6 +178,11 @@ fn answer(calculation: &Calculation, context: &Context<'_>) -> Result<String, Ca
     let (paths, figures) = (width(0).unwrap_or(0), width(1).unwrap_or(0));
     for [path, figure, source] in &rows {
         lines.push(format!("  {path:paths$}  {figure:>figures$}  {source}"));
+    }
+    let absent = bound.inputs().iter().filter(|input| input.scalar() == Some(Scalar::Null));
+    let names = absent.map(|input| input.reference().to_string());
+    for id in names.filter(|name| deal.asset_class().is_some_and(|it| find(it, name).is_some())) {
+        lines.push(format!("A formula cannot read the metric `{id}`; `uwmd why` works it out."));
     }
     Ok(lines.iter().map(|line| format!("{}\n", Plain(line))).collect())
 }

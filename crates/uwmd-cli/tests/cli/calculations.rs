@@ -37,6 +37,9 @@ fn slips_are_named() {
     desk.shows(&format!("{GRID} --rows a=1,inf"), 1, &["CALC-SENS-002"]);
     desk.shows(&format!("{GRID} --rows aa=1,2"), 1, &["did you mean `a`?", "does not state `a`"]);
     desk.shows("uwmd why deal.uwx.md property.total_units", 2, &["read by loan_per_unit"]);
+    desk.shows("uwmd calc deal.uwx.md --expr 'dscr * 2'", 0, &["cannot read the metric `dscr`"]);
+    desk.shows("uwmd calc deal.uwx.md --expr 'rent_roll.units[0]'", 1, &["as in `['0']`"]);
+    desk.shows(r#"uwmd calc deal.uwx.md --expr "a['0'] * 2" --set 'a[0]=21'"#, 0, &["42"]);
     desk.write("run.json", "{\n  \"seed\": \"42\"\n}");
     desk.shows("uwmd simulate deal.uwx.md run.json", 1, &["run.json:2:11: CALC-STOCH-001"]);
 }

@@ -55,10 +55,10 @@ pub(super) const IRR_DIVERGES: Rule =
 pub(super) const LIMIT: Rule = Rule::error(CalcErrorKind::Limit.code(), "Protocol VIII.6")
     .checks(
         "A formula has at most 16,384 bytes, 1,024 operands and operations, and 128 levels of \
-         nesting.",
+         nesting, and a simulation takes at most 500 million steps.",
     )
     .why("A file from someone else must not be able to tie up the verifier.")
-    .mend("Split the formula into several calculations, and read the earlier ones by id.");
+    .mend("Split the formula into several calculations, and read the earlier ones by id; or ask for fewer samples.");
 
 pub(super) const MALFORMED_PERIOD: Rule =
     Rule::error(CalcErrorKind::MalformedPeriod.code(), "Protocol VIII.2a")

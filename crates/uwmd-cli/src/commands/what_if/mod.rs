@@ -89,8 +89,13 @@ impl<'a> Heading<'a> {
         context: &Context<'_>,
     ) -> Self {
         let formula = calculation.expression();
-        let unread = varied.iter().filter(|path| !formula.references().contains(path));
-        let unread = unread.map(|path| {
+        let reachable = formula.bind(context).reachable(varied);
+        let unread = varied.iter().filter(|path| !reachable.contains(path)).map(|path| {
+            if formula.references().contains(path) {
+                return format!(
+                    "for this deal the formula does not use `{path}`, so varying it changes nothing"
+                );
+            }
             let meant =
                 nearest(&path.to_string(), formula.references().iter().map(Reference::to_string));
             format!("the formula never reads `{path}`, so varying it changes nothing{meant}")

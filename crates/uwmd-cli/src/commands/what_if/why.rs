@@ -110,6 +110,7 @@ struct Leaf<'a> {
     origin: &'static str,
     path: Option<String>,
     value: Option<&'a Scalar>,
+    used: bool,
     line: Option<usize>,
     provenance: Option<Provenance<'a>>,
 }
@@ -184,7 +185,7 @@ impl<'a> Leaf<'a> {
         };
         let (name, value, field) = (input.name().to_string(), input.value(), input.field());
         let provenance = field.and_then(Provenance::of);
-        Self { name, origin, path, value, line: field.map(line), provenance }
+        Self { name, origin, path, value, used: input.is_used(), line: field.map(line), provenance }
     }
 
     fn row(&self) -> Vec<String> {
@@ -197,7 +198,10 @@ impl<'a> Leaf<'a> {
             (None, Some(_)) => "not stated".to_owned(),
             (None, None) => "does not resolve".to_owned(),
         };
-        let source = self.provenance.map(source).unwrap_or_default();
+        let source = match self.used {
+            true => self.provenance.map(source).unwrap_or_default(),
+            false => "not used for this deal".to_owned(),
+        };
         vec![name, self.value.map(shown).unwrap_or_default(), place, source]
     }
 }
