@@ -13,6 +13,7 @@ use uwmd_parse::{
     AssetClass, Block, Document, Finding, Role, Rule, STANDARD_SECTIONS, Section, Value,
 };
 
+use crate::admit::{Admit, Expect};
 use crate::{blocks, frontmatter, mixed_use, terms};
 
 const BLOCKED: Rule = Rule::error("GATE-01", "uwmd; Format 3.3")
@@ -35,7 +36,15 @@ const RESERVED: Rule = Rule::warning("FIELD-01", "uwmd; Format Appendix C.1")
     .why("Other names are kept for the standard, which may give them a meaning of its own.")
     .mend("Put `x_` before the name.");
 
-pub(crate) const RULES: &[Rule] = &[BLOCKED, EXTERNAL, CLASS, RESERVED];
+const UNADMITTED: Rule = Rule::error("FIELD-02", "uwmd; Format 2.5e and 4.23")
+    .checks("A block's hash algorithm is `sha256`, and a component's share is from 0 to 1.")
+    .why(
+        "Shares of 1.5 and -0.5 total 1 but misprice both uses, and a hash in another algorithm \
+         is not the one that was checked.",
+    )
+    .mend("Correct the member shown, or remove it.");
+
+pub(crate) const RULES: &[Rule] = &[BLOCKED, EXTERNAL, CLASS, RESERVED, UNADMITTED];
 
 /// An error for each hard gate in the frontmatter (Format 3.3). One that is not in a list counts.
 pub fn blocking_flags(deal: &Document) -> Vec<Finding> {
@@ -111,4 +120,20 @@ pub fn reserved_names(deal: &Document) -> Vec<Finding> {
         member.key_location().into_iter().fold(finding.at(member), Finding::with_location)
     };
     reserved.map(warn).collect()
+}
+
+/// An error for each hash algorithm and component's share that the standard does not admit.
+pub fn unadmitted_values(deal: &Document) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut admit = Admit::new(UNADMITTED, &mut findings);
+    for integrity in deal.blocks().filter_map(|block| block.meta()?.get("integrity")) {
+        admit.nullable(integrity, "algorithm", Expect::OneOf(&["sha256"]));
+    }
+    for (_, component) in deal.current("components").flat_map(mixed_use::components) {
+        // A share that is no number is UNCHECKED-01's.
+        if let Some(share) = component.get("allocation_pct").filter(|it| it.as_f64().is_some()) {
+            admit.value(share, Expect::Fraction);
+        }
+    }
+    findings
 }

@@ -2,6 +2,8 @@
 
 use uwmd_parse::{AssetClass, Block, Document, Figure, Finding, Rule, Value};
 
+use crate::blocks;
+
 const TOO_FEW: Rule = Rule::error("MU-01", "Format 4.23")
     .checks("A mixed-use deal has at least two components.")
     .why("A property with one use would escape the metrics and rules of its own class.")
@@ -54,8 +56,11 @@ pub(crate) fn has_sized_component(deal: &Document) -> bool {
 
 /// Checks the `components` block of a mixed-use deal.
 pub(crate) fn check(block: Block<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(too_few(block));
-    for (key, component) in block.content().members().filter(|(key, _)| !key.starts_with('_')) {
+    // How many components there are, and what their shares total, is for the parts to say.
+    let is_whole = blocks::external(block).is_none();
+    let is_component = |key: &str| !key.starts_with('_') && (is_whole || key != "external");
+    findings.extend(too_few(block).filter(|_| is_whole));
+    for (key, component) in block.content().members().filter(|(key, _)| is_component(key)) {
         if admitted(key).is_none() {
             findings.push(KEY.finding(format!("`{key}` cannot be a component")).at(component));
         } else {
@@ -63,7 +68,7 @@ pub(crate) fn check(block: Block<'_>, findings: &mut Vec<Finding>) {
             findings.extend(rules.iter().filter_map(|rule| rule(key, component)));
         }
     }
-    findings.extend(allocation(block));
+    findings.extend(allocation(block).filter(|_| is_whole));
 }
 
 /// MU-01.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
 
-use crate::{cross, mixed_use};
+use crate::{blocks, cross, mixed_use};
 
 const SCOPE: Rule = Rule::error("DQ-04", "Format 2.2, Protocol III.6a")
     .checks("A deal at `scope` states its address, its class, and its size or price.")
@@ -173,7 +173,8 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) -> Readiness {
         .unwrap_or_default();
     let declared = Stage::declared(deal);
     if declared == Some(Stage::Scope) {
-        findings.extend(scope.iter().map(|(wanted, field)| scope_gap(deal, wanted, *field)));
+        let known = scope.iter().filter(|(_, field)| !may_be_in_parts(deal, *field));
+        findings.extend(known.map(|(wanted, field)| scope_gap(deal, wanted, *field)));
     }
     if let Some(declared) = declared {
         let due = Stage::ALL.into_iter().filter(|&stage| stage <= declared).flat_map(missing);
@@ -228,6 +229,13 @@ fn scope_gaps(deal: &Document) -> Vec<(String, Option<&'static str>)> {
         gaps.push((format!("{size}valuation.purchase_price"), None));
     }
     gaps
+}
+
+/// Whether parts that were not read could hold this field of `property`, or else a size or price.
+fn may_be_in_parts(deal: &Document, field: Option<&str>) -> bool {
+    let is_external = |id| deal.current(id).any(|block| blocks::external(block).is_some());
+    is_external("property")
+        || (field.is_none() && (is_external("valuation") || is_external("components")))
 }
 
 /// DQ-04.

@@ -1,10 +1,11 @@
 //! HDG-07, HDG-08 and HDG-10: a replacement cap's funding, and the payment that it is bound to
 //! (Format 4.7; Protocol V.12.1 and V.12.2).
 
-use uwmd_parse::{Block, Document, Finding, Rule, Value};
+use uwmd_parse::{Block, Document, Finding, Rule, Severity, Value};
 
 use super::stated::{amount, day};
 use crate::admit::{Admit, Expect};
+use crate::blocks::is_written_out;
 use crate::cash;
 
 pub(super) const RULES: &[Rule] = &[HDG_07, HDG_08, HDG_10];
@@ -97,6 +98,15 @@ pub(super) const HDG_08: Rule = Rule::error("HDG-08", "Format 4.7")
         "Name a declared `cash_flow_series` variant, one of its rows from 0, and the row's digest.",
     );
 
+/// HDG-08 as a warning: a deal whose parts are not at hand is undecided, not wrong
+/// (Composition 3.6).
+pub(super) fn awaits_parts(block: Block<'_>) -> Finding {
+    let id = block.section();
+    let message = format!("the replacement cap cannot be checked, as `{id}` is in other files");
+    let finding = HDG_08.finding(message).at_block(block).with_severity(Severity::Warning);
+    finding.with_remedy("Check the deal with its parts.")
+}
+
 /// How far a well-formed `cash_flow_ref` could be followed.
 #[derive(Default)]
 pub(super) struct Trail<'a> {
@@ -130,6 +140,10 @@ pub(super) fn follow<'a>(
         admit.report(HDG_08.finding(message).at(at));
         return trail;
     };
+    if !is_written_out(source, "series") {
+        findings.push(awaits_parts(source));
+        return Trail { payment, is_unresolved: true, ..Trail::default() };
+    }
     if let (Some(payment), Some(digest)) = (payment, digest)
         && let Some(series) = lawful_series(source, reference, findings)
         && let Some(row) = row(series, reference, payment.row_index, findings)

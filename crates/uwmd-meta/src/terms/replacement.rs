@@ -7,6 +7,7 @@ use uwmd_parse::{Block, Document, Finding, Rule, Unresolved, Value};
 
 use super::binding::{self, Binding, HDG_08, PaymentRef, Trail, is_replaced};
 use super::{escrow, hedge, selected};
+use crate::blocks::is_written_out;
 use crate::{cash, frontmatter};
 
 pub(super) const RULES: &[Rule] = &[ESC_04];
@@ -114,7 +115,16 @@ impl<'a> Pass<'a> {
             pass.trail.is_unresolved = true;
             return pass;
         }
-        faults.extend(replacement_is_funded(pass.hedge, reference.is_some(), pass.closing));
+        let homes = [(loan, "rate_hedge"), (closing.ok().flatten(), "uses")].into_iter();
+        let mut unread =
+            homes.filter_map(|(block, body)| block.filter(|&it| !is_written_out(it, body)));
+        let unfunded = replacement_is_funded(pass.hedge, reference.is_some(), pass.closing);
+        if let Some(block) = unread.next().filter(|_| unfunded.is_some()) {
+            faults.push(binding::awaits_parts(block));
+            pass.trail.is_unresolved = true;
+            return pass;
+        }
+        faults.extend(unfunded);
         if let Some((loan, reference)) = loan.zip(reference) {
             pass.trail = binding::follow(deal, loan, reference, faults);
         }

@@ -5,6 +5,7 @@ use uwmd_calc::metrics;
 use uwmd_parse::{Block, Document, Finding, Rule, Severity};
 
 use super::{RULE_ERROR, evaluate};
+use crate::composition::is_external;
 
 /// A rule that fires when its expression is false. `null`, from an absent input, passes.
 pub(super) struct Assertion {
@@ -30,6 +31,9 @@ pub(super) enum Form {
 
 impl Assertion {
     pub(super) fn check(&self, deal: &Document, context: &Context<'_>) -> Option<Finding> {
+        if self.block(deal).is_some_and(|block| self.awaits_parts(block)) {
+            return None;
+        }
         let subject = format!("rule {}", self.rule.code());
         let breach = |bound: &Bound<'_>, value| {
             (value == Scalar::Bool(false))
@@ -38,6 +42,11 @@ impl Assertion {
         let outcome =
             evaluate(Expression::parse(self.holds), context, RULE_ERROR, &subject, breach);
         outcome.unwrap_or_else(|refusal| (self.form == Form::Expression).then_some(*refusal))
+    }
+
+    /// Whether the rule's field is left to parts that were not read (Composition 3.6).
+    fn awaits_parts(&self, block: Block<'_>) -> bool {
+        is_external(block) && block.content().at(self.at.1).is_none()
     }
 
     /// The block that the rule reads for its section.
@@ -54,7 +63,8 @@ impl Assertion {
     ) -> Vec<(Block<'a>, Option<Finding>)> {
         let applies = self.form == Form::Expression && self.rule.severity() == Severity::Error;
         let read = self.block(deal);
-        let mut unread = deal.current(self.at.0).filter(|&b| applies && Some(b) != read).peekable();
+        let is_unread = |&block: &_| applies && Some(block) != read && !self.awaits_parts(block);
+        let mut unread = deal.current(self.at.0).filter(is_unread).peekable();
         let Some(Ok(expression)) = unread.peek().map(|_| Expression::parse(self.holds)) else {
             return Vec::new();
         };

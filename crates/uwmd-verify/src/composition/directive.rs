@@ -11,7 +11,7 @@ const MEMBERS: [&str; 4] = ["parts", "part_count", "collection_key", "collection
 
 /// Whether a block's content is in fragments. An extension's members are its author's own, so
 /// there only the fence can say so.
-pub(super) fn is_external(block: Block<'_>) -> bool {
+pub(crate) fn is_external(block: Block<'_>) -> bool {
     let lists_parts = || block.content().get("external").and_then(|it| it.get("parts")).is_some();
     block.attribute("external") == Some("true")
         || (!block.section().starts_with("x_") && lists_parts())

@@ -55,6 +55,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 pub use self::composite::{Composite, Contribution, Member, Stale};
+pub(crate) use self::directive::is_external;
 pub use self::graph::Bounds;
 pub use self::inherit::Inherited;
 pub use self::part::Part;

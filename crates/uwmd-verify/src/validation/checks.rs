@@ -58,6 +58,7 @@ fn standard(name: &str, detail: &str, findings: Vec<Finding>) -> Check {
 
 fn rules(deal: &Document, settings: &Settings, mut issues: Vec<Finding>) -> Check {
     issues.append(&mut beyond::reserved_names(deal));
+    issues.append(&mut beyond::unadmitted_values(deal));
     let limits = match &settings.institution {
         Some(institution) => {
             issues.extend_from_slice(institution.warnings());
