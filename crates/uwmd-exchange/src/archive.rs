@@ -13,6 +13,8 @@ pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 const MIB: u64 = 1 << 20;
 /// A member may expand to this many times its size, and [`MIB`] more.
 const RATIO: u64 = 100;
+/// APPNOTE 4.3.9.
+const LONGEST_DESCRIPTOR: usize = 24;
 
 /// What an archive may hold.
 #[derive(Debug, Clone, Copy)]
@@ -193,7 +195,12 @@ fn directory(archive: &[u8]) -> Result<Vec<Entry<'_>>, Error> {
     let mut extents: Vec<_> = entries.iter().map(|entry| entry.extent.clone()).collect();
     extents.push(start..end_at);
     extents.sort_by_key(|extent| extent.start);
-    if at != end_at || extents.windows(2).any(|pair| pair[0].end > pair[1].start) {
+    // Between members there is room for a data descriptor, and none for a header: a tool that reads
+    // from the start would unpack a file there that was never inspected.
+    let is_next = |pair: &[Range<usize>]| {
+        pair[1].start.checked_sub(pair[0].end).is_some_and(|gap| gap <= LONGEST_DESCRIPTOR)
+    };
+    if at != end_at || extents[0].start != 0 || !extents.windows(2).all(is_next) {
         return Err(malformed("has members that overlap or that its directory does not count"));
     }
     Ok(entries)
@@ -292,6 +299,19 @@ mod tests {
         }
         let read = read(&renamed(archive, "other", "local", 1), Limits::BUNDLE);
         assert!(matches!(read, Err(Error::Malformed(_))));
+    }
+
+    #[test]
+    fn a_member_that_the_directory_leaves_out_is_refused() {
+        let whole = packed(&[("a", b"1"), ("b", b"2")]);
+        let (entry, end) = (46 + 1, whole.len() - 22);
+        for hidden in [end - 2 * entry, end - entry] {
+            let mut archive = [&whole[..hidden], &whole[hidden + entry..]].concat();
+            let end = archive.len() - 22;
+            archive[end + 8..end + 13].copy_from_slice(&[1, 0, 1, 0, entry as u8]);
+            let refusal = read(&archive, Limits::BUNDLE).unwrap_err();
+            assert!(refusal.to_string().ends_with("that its directory does not count"));
+        }
     }
 
     #[test]

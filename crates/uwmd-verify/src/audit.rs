@@ -24,6 +24,11 @@ pub(crate) fn check(deal: &Document, validation: Option<&Validation>, checks: &m
     checks.push(check.with_findings(findings).with_facts(rounded(&result)));
 }
 
+/// The audit's line for a deal that it cannot be run on.
+pub(crate) fn skipped(reason: &str) -> Check {
+    Check::skipped(Area::Audit, NAME, reason)
+}
+
 fn detail(result: &Audit) -> String {
     let counts = [
         (result.held(), "identity holds", "identities hold"),

@@ -57,7 +57,10 @@ pub(crate) fn verify_among(
     // Hashes and signatures were made over the files, not over their assembly (Protocol V.13.2).
     let mut integrity = integrity::check(resolution.record, options, &mut checks);
     integrity::check_parts(resolution, options, &mut integrity, &mut checks);
-    if options.covers(Area::Audit) {
+    if options.covers(Area::Audit) && resolution.deal().is_none() {
+        // A sum over what happens to be at hand would blame sound figures (Composition 3.6).
+        checks.push(audit::skipped("a section's parts could not be put together"));
+    } else if options.covers(Area::Audit) {
         unselected::check(deal, options, &mut checks);
         audit::check(deal, validation.as_ref(), &mut checks);
     }

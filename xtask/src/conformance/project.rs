@@ -31,8 +31,13 @@ impl Projection {
             }),
             Self::IssueCodeSeveritySet => json!({ "refused_code": refused_code }),
             Self::IssueCodes => {
-                let issues = output.get("issues").unwrap_or(&output["findings"]);
-                json!({ "codes": column(issues, "code"), "refused_code": refused_code })
+                let lists = ["/issues", "/findings", "/modules/0/errors"];
+                let issues = lists.iter().find_map(|list| output.pointer(list));
+                json!({
+                    "verdict": output["verdict"],
+                    "codes": column(issues.unwrap_or(&Value::Null), "code"),
+                    "refused_code": refused_code,
+                })
             }
             Self::SectionVerification => {
                 let verification = &output["verification"];

@@ -8,8 +8,8 @@ use uwmd_parse::{Finding, JsonFile, ReadOptions, lite};
 
 use super::manifest::VERSION;
 use super::member::{FULL, LITE, PART};
+use super::record::semantic_digests;
 use super::rules::{MALFORMED, MISSING};
-use super::verification::semantic_digests;
 use super::{Contents, MANIFEST_PATH, Manifest, Role};
 
 /// Media types by the end of a file's name; the first that fits counts.

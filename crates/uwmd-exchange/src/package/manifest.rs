@@ -192,11 +192,13 @@ impl<'a> Reader<'a> {
             }
             id
         });
+        let digest = entry.str_at("digest").and_then(Digest::parse);
         Some(Link {
             kind: kind?.to_owned(),
             from: from?.to_owned(),
             to: to?.to_owned(),
-            digest: entry.str_at("digest").and_then(Digest::parse),
+            digest,
+            has_bad_digest: digest.is_none() && entry.get("digest").is_some(),
             location: entry.get("from")?.location(),
         })
     }

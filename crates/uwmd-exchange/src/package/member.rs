@@ -123,6 +123,8 @@ pub struct Link {
     pub(super) from: String,
     pub(super) to: String,
     pub(super) digest: Option<Digest>,
+    /// It has a `digest` that is not one. The schema lets a link have any further member.
+    pub(super) has_bad_digest: bool,
     pub(super) location: Location,
 }
 

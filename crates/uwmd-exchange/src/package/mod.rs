@@ -20,6 +20,7 @@ mod context;
 mod draft;
 mod manifest;
 mod member;
+mod record;
 mod rules;
 mod verification;
 

@@ -57,7 +57,7 @@ pub(super) const UNLISTED: Rule = Rule::warning("PKG-UNLISTED", OURS)
     .why("Nothing checks an unlisted file, though a reader may take it for part of the deal.")
     .mend("Remove the file, or list it with `uwmd package manifest`.");
 pub(super) const UNCHECKED: Rule = Rule::warning("PKG-UNCHECKED", OURS)
-    .checks("A package holds a deal, and each deal and digest in it can be checked.")
+    .checks("A package holds a deal, and each deal, fragment and digest in it is checked.")
     .why("Files that match their digests say nothing about the figures.")
     .mend("Ask the sender for the file itself, and for a record as `.uwx.md`.");
 pub(super) const CONTEXT: Rule = Rule::error("PKG-CONTEXT", "uwmd; RFC 0018, 4")

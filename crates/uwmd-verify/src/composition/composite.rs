@@ -35,8 +35,12 @@ impl<'a> Member<'a> {
         self
     }
 
-    /// Makes it a deal, which is also known by the digest of its whole.
+    /// Makes it a deal, which is also known by the digest of its whole. One in parts is known by
+    /// that alone, as no digest of its own file changes when a part does.
     pub fn with_deal(mut self, resolution: Resolution<'a>) -> Self {
+        if !resolution.directives.is_empty() {
+            self.digests.clear();
+        }
         self.digests.extend(resolution.deal().map(envelope_digest));
         Self { resolution: Some(resolution), ..self }
     }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use uwmd_integrity::envelope_digest;
+use uwmd_integrity::{envelope_digest, stated_hash};
 use uwmd_parse::{Block, BlockStatus, Document, Finding, Verdict};
 
-use super::rules::{DEPTH, LEFT_OUT};
+use super::rules::{DEPTH, LEFT_OUT, UNCOVERED};
 use super::section::Filling;
 use super::{Part, Resolver, Status, directive, text};
 use crate::cash_flows::claims;
@@ -22,6 +22,7 @@ pub fn resolve<'a>(record: &'a Document, resolver: &dyn Resolver) -> Resolution<
         match Filling::find(block, resolver.parts()) {
             Ok(filling) => {
                 findings.append(&mut filling.left_out());
+                findings.append(&mut filling.wrongly_retired());
                 fillings.push(filling);
             }
             Err(mut faults) => {
@@ -88,6 +89,11 @@ impl Resolution<'_> {
         self.assembled.as_ref().unwrap_or(self.record)
     }
 
+    /// The bytes of the record with the sections that were resolved, for a caller that holds many.
+    pub fn size(&self) -> usize {
+        self.as_far_as_resolved().text().len()
+    }
+
     /// Resolved or unresolved.
     pub fn status(&self) -> Status {
         if self.unresolved.is_empty() { Status::Resolved } else { Status::Unresolved }
@@ -101,6 +107,16 @@ impl Resolution<'_> {
     /// The fragments that went into the deal, by id.
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// Warnings for one who keeps the whole [`deal`](Self::deal) as a file: the hashes in it that
+    /// were made over a list of parts, and so do not hold for the rows in its place.
+    pub fn outdated_hashes(&self) -> Vec<Finding> {
+        let of_rows = |block: &&Block<'_>| block.content().at("external.collection_path").is_some();
+        let hashes = self.directives.iter().filter(of_rows).filter_map(|&block| stated_hash(block));
+        let message = "this hash is of the list of parts, so it does not hold in the whole deal";
+        let remedy = "Stamp the whole deal again, with `uwmd sign blocks --rehash`.";
+        hashes.map(|hash| UNCOVERED.finding(message).at(hash).with_remedy(remedy)).collect()
     }
 
     /// What is wrong, missing or left out.

@@ -16,6 +16,7 @@ pub(super) type Piece<'a> = (&'a Part, Block<'a>);
 pub(super) struct Filling<'a> {
     pub(super) directive: Directive<'a>,
     pub(super) pieces: Vec<Piece<'a>>,
+    parts: Vec<&'a Part>,
 }
 
 impl<'a> Filling<'a> {
@@ -40,7 +41,7 @@ impl<'a> Filling<'a> {
             }
             (None, _) => Vec::new(),
         };
-        if faults.is_empty() { Ok(Self { directive, pieces }) } else { Err(faults) }
+        if faults.is_empty() { Ok(Self { directive, pieces, parts }) } else { Err(faults) }
     }
 
     /// Warnings for what the record's block states and the resolved block will not.
@@ -61,6 +62,32 @@ impl<'a> Filling<'a> {
             .map(|(name, value)| {
                 let message = format!("`{name}` is not read: the parts take its place");
                 LEFT_OUT.finding(message).at(value)
+            })
+            .collect()
+    }
+
+    /// Warnings for superseded blocks of the parts that no later revision has replaced.
+    pub(super) fn wrongly_retired(&self) -> Vec<Finding> {
+        let slot = |block: Block<'a>| match self.directive.collection {
+            Some(rows) => block.content().get(rows.key).and_then(Value::as_str),
+            None => Some(block.variant_key()),
+        };
+        let revision = |block: Block<'_>| block.meta()?.number_at("lifecycle.revision");
+        let read: BTreeMap<_, _> = self.pieces.iter().map(|&(_, it)| (slot(it), it)).collect();
+        let blocks = self.parts.iter().flat_map(|part| part.document().blocks());
+        let retired = blocks.filter(|block| block.status() == BlockStatus::Superseded);
+        retired
+            .filter_map(|block| {
+                let finding = match read.get(&slot(block)) {
+                    Some(&newer) if revision(block) > revision(newer) => LEFT_OUT
+                        .finding("this block is marked superseded, so an older revision is read")
+                        .with_related(newer.location(), "the block that is read"),
+                    None if self.directive.collection.is_some() => LEFT_OUT
+                        .finding("this row is marked superseded, and no row takes its place"),
+                    _ => return None,
+                };
+                let remedy = "Add its later revision, take the mark off, or remove the block.";
+                Some(finding.at_block(block).with_remedy(remedy))
             })
             .collect()
     }

@@ -1,7 +1,9 @@
 //! Hashes and signatures in the fragments that a deal was assembled from.
 
+use std::collections::HashSet;
+
 use uwmd_integrity::{Authentication, BlockSignature};
-use uwmd_parse::{Severity, Verdict};
+use uwmd_parse::{Block, Finding, Severity, Verdict};
 
 use super::{Integrity, blocks, hashes};
 use crate::composition::{Part, Resolution, UNCOVERED};
@@ -23,16 +25,7 @@ pub(crate) fn check_parts(
         found.extend(hashes.into_iter().chain(signatures));
         result.absorb(own);
     }
-    // A signature on the record covers the parts' names, and nothing that they say.
-    let is_signed = result.document_signature().and_then(Authentication::verdict).is_some()
-        || resolution.directives.iter().any(|&block| BlockSignature::of(block).is_some());
-    let blocks = resolution.parts().iter().flat_map(Part::blocks);
-    let uncovered = blocks.filter(|&block| is_signed && BlockSignature::of(block).is_none());
-    let uncovered: Vec<_> = uncovered
-        .map(|block| {
-            UNCOVERED.finding("the record is signed, but this part of it is not").at_block(block)
-        })
-        .collect();
+    let uncovered = uncovered(resolution, result);
     if found.is_empty() && uncovered.is_empty() {
         return;
     }
@@ -43,6 +36,25 @@ pub(crate) fn check_parts(
     let check = Check::new(Area::Integrity, "parts' hashes and signatures", verdict, detail);
     let findings = found.iter().flat_map(Check::findings).cloned();
     checks.push(check.with_findings(findings.chain(uncovered)));
+}
+
+/// A signature on the record covers the parts' names, and nothing that they say. Their own
+/// signatures do not close the gap that a document signature leaves: a signed row could still be
+/// removed, or exchanged for an older one.
+fn uncovered(resolution: &Resolution<'_>, result: &Integrity) -> Vec<Finding> {
+    let directives = resolution.directives.iter().copied();
+    if result.document_signature().and_then(Authentication::verdict).is_some() {
+        let message = "the document signature covers the names of these parts, not what they say";
+        let remedy = "Sign the one file that `uwmd compose` makes.";
+        let finding = |block| UNCOVERED.finding(message).at_block(block).with_remedy(remedy);
+        return directives.map(finding).collect();
+    }
+    let is_signed = |block: &Block<'_>| BlockSignature::of(*block).is_some();
+    let signed: HashSet<_> = directives.filter(is_signed).map(Block::section).collect();
+    let parts = resolution.parts().iter().filter(|part| signed.contains(part.section()));
+    let unsigned = parts.flat_map(Part::blocks).filter(|block| !is_signed(block));
+    let message = "the record's block is signed, but this part of it is not";
+    unsigned.map(|block| UNCOVERED.finding(message).at_block(block)).collect()
 }
 
 impl Integrity {

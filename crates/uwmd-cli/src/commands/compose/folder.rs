@@ -1,11 +1,12 @@
 //! Folders of fragments and of packages. No link is followed, so nothing outside one is read.
 
+use std::collections::HashSet;
 use std::fs::{self, DirEntry};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use uwmd_exchange::package::{Contents, MAX_BYTES};
+use uwmd_exchange::package::{Contents, MANIFEST_PATH, MAX_BYTES, Manifest};
 use uwmd_verify::composition::{Parts, Resolver};
 
 use crate::exit::Failure;
@@ -80,8 +81,20 @@ fn require_plain(entry: &DirEntry) -> io::Result<()> {
     }
 }
 
-/// Every file below a package's folder, but for hidden ones and packages made from it.
+/// The paths that a folder's manifest lists, and the folders on the way to them.
+fn listed(root: &Path) -> HashSet<PathBuf> {
+    let path = root.join(MANIFEST_PATH);
+    let is_plain = fs::symlink_metadata(&path).is_ok_and(|found| found.is_file());
+    let bytes = is_plain.then(|| files::try_bytes(&path).ok()).flatten();
+    let manifest = bytes.and_then(|bytes| Manifest::read(bytes, &files::named(&path)).ok());
+    let members = manifest.iter().flat_map(Manifest::members);
+    members.flat_map(|member| Path::new(member.path()).ancestors()).map(Path::to_owned).collect()
+}
+
+/// Every file below a package's folder. Hidden ones, and packages made from it, count only if its
+/// manifest lists them.
 pub(super) fn read_all(root: &Path) -> Result<Contents, Failure> {
+    let listed = listed(root);
     let (mut contents, mut room, mut open) = (Contents::new(), MAX_BYTES, vec![String::new()]);
     while let Some(prefix) = open.pop() {
         let folder = root.join(&prefix);
@@ -89,9 +102,9 @@ pub(super) fn read_all(root: &Path) -> Result<Contents, Failure> {
             let failed = |error: io::Error| Failure::io("read", &entry.path(), &error);
             let name = entry.file_name().into_string();
             let name = name.map_err(|_| failed(io::Error::other("its name is not UTF-8")))?;
-            if name.starts_with('.')
-                || (prefix.is_empty() && super::package::is_packed(name.as_ref()))
-            {
+            let is_aside = name.starts_with('.')
+                || (prefix.is_empty() && super::package::is_packed(name.as_ref()));
+            if is_aside && !listed.contains(&Path::new(&prefix).join(&name)) {
                 continue;
             }
             if entry.file_type().map_err(failed)?.is_dir() {

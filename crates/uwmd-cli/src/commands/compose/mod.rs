@@ -100,6 +100,9 @@ impl Compose {
             (Some(deal), None) if !self.json => output::exact(deal.text())?,
             _ => {}
         }
+        if whole.is_some() && (self.output.is_some() || !self.json) {
+            complain(&resolution.outdated_hashes());
+        }
         if self.json {
             output::json(&resolution)?;
         } else {

@@ -190,7 +190,8 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
-    /// Under `--integrity` only a failure is not a success.
+    /// Under `--integrity` a deal is graded as the standard does, but a package with a file that
+    /// went unchecked is no success: that file's signatures were never asked for.
     pub(crate) fn of(
         path: &Path,
         options: &Options,
@@ -201,7 +202,12 @@ impl Checked {
         let verification = open(path)?.map_or_else(Verification::refused, verify);
         let exit = if integrity {
             let is_broken = verification.deals().any(|(_, report)| !report.integrity().is_ok());
-            Exit::failed_if(is_broken || has_errors(verification.findings()))
+            let is_open =
+                verification.findings().iter().any(|it| it.code().as_str().starts_with("PKG-"));
+            match is_broken || has_errors(verification.findings()) {
+                false if is_open => Exit::Unverifiable,
+                has_failed => Exit::failed_if(has_failed),
+            }
         } else {
             exit_of(verification.verdict())
         };
