@@ -6,7 +6,9 @@
 
 mod composition;
 mod lite;
+mod modules;
 pub(super) mod outline;
+mod receipts;
 mod suites;
 
 use std::fs;
@@ -62,8 +64,19 @@ pub(crate) struct Run {
     files: Vec<(String, String)>,
     /// What a person would supply after migrating the first deal: each path, and its value.
     supplied: Vec<(&'static str, &'static str)>,
+    /// Commands to run after that.
+    steps: Vec<Step>,
     /// Why it has no command.
     pub(super) excuse: Option<&'static str>,
+}
+
+/// A command that prepares a run. Its JSON output may supply what cannot be known beforehand, such
+/// as a migrated deal's digest.
+#[derive(Debug)]
+struct Step {
+    line: String,
+    /// A JSON file of the run, and a pointer to the part of it that the output's replaces.
+    copies: Vec<(&'static str, &'static str)>,
 }
 
 impl Run {
@@ -94,6 +107,11 @@ impl Run {
         self
     }
 
+    fn after(mut self, line: &str, copies: &[(&'static str, &'static str)]) -> Self {
+        self.steps.push(Step { line: line.to_owned(), copies: copies.to_vec() });
+        self
+    }
+
     fn needing(mut self, capability: &'static str) -> Self {
         self.capabilities.push(capability);
         self
@@ -118,12 +136,17 @@ impl Run {
         let run = |command: &str, args: &[&str]| {
             let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
             match implementation.run(&folder, command, &args)? {
-                Some(response) if response.exit_code == Some(0) => Ok(()),
+                Some(response) if response.exit_code == Some(0) => Ok(response.stdout),
                 Some(response) => Err(Failure::new(Fault::WrongAnswer, response.stderr.trim())),
                 None => Err(Failure::new(Fault::TimedOut, format!("`{command}` did not end"))),
             }
         };
-        self.files.iter().try_for_each(|(name, text)| error::write(&folder.join(name), text))?;
+        for (name, text) in &self.files {
+            let path = folder.join(name);
+            let parent = path.parent().unwrap_or(&folder);
+            fs::create_dir_all(parent).map_err(|cause| Error::io("make", parent, cause))?;
+            error::write(&path, text)?;
+        }
         let mut args = case.args.clone();
         for (name, old) in &self.deals {
             error::write(&folder.join("old.md"), old)?;
@@ -134,7 +157,23 @@ impl Run {
             }
         }
         for (name, _) in self.deals.iter().take(1) {
-            self.supplied.iter().try_for_each(|(path, value)| run("set", &[name, path, value]))?;
+            for (path, value) in &self.supplied {
+                run("set", &[name, path, value])?;
+            }
+        }
+        for Step { line, copies } in &self.steps {
+            let words: Vec<_> = line.split_whitespace().collect();
+            let output: Value =
+                serde_json::from_slice(&run(words[0], &words[1..])?).unwrap_or_default();
+            for (file, pointer) in copies {
+                let mut json: Value = error::read_json(&folder.join(file))?;
+                let lacking =
+                    || Failure::new(Fault::WrongAnswer, format!("`{line}` gave no {pointer}"));
+                let found = output.pointer(pointer).filter(|value| !value.is_null());
+                let (place, value) = json.pointer_mut(pointer).zip(found).ok_or_else(lacking)?;
+                place.clone_from(value);
+                error::write(&folder.join(file), &json.to_string())?;
+            }
         }
         Ok(args)
     }
