@@ -4,6 +4,7 @@
 
 mod calculations;
 mod converting;
+mod composition;
 mod desk;
 mod editing;
 mod institution;
