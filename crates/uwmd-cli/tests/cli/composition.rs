@@ -183,3 +183,14 @@ fn a_summary_of_a_deal_in_parts_is_its_twins_and_names_the_section() {
     assert_eq!(in_parts["projection"]["externalized_sections"][0], "rent_roll");
     assert!(!in_parts["projection"]["omitted_paths"].to_string().contains("external"));
 }
+
+#[test]
+fn the_receipt_in_a_package_is_checked_against_the_whole_deal() {
+    let desk = elm();
+    desk.run(&format!("uwmd compose {DEAL} -o whole.uwx.md"), 0);
+    desk.run(&format!("uwmd receipt whole.uwx.md -o {DEAL}.receipt.json"), 0);
+    let verify = "uwmd package manifest elm --id elm && uwmd verify elm/manifest.json";
+    desk.run(verify, 0);
+    replace(&desk, "elm/parts/unit-103.uwpart.md", "\"103\"", "\"104\"");
+    desk.shows(verify, 1, &["RCP-01"]);
+}

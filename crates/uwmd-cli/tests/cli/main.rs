@@ -3,8 +3,8 @@
 #![cfg(unix)]
 
 mod calculations;
-mod converting;
 mod composition;
+mod converting;
 mod desk;
 mod editing;
 mod institution;

@@ -16,8 +16,8 @@ use super::{MAX_BYTES, Member, Package, Role};
 
 impl Package {
     /// Checks each member against its digests, orders the members by their `contributes_to` links,
-    /// and verifies each deal. A deal's parts, its document signature and the members of its
-    /// roll-ups are taken from the package; a file that has changed is never used.
+    /// and verifies each deal. A deal's parts, document signature, receipt and the members of its
+    /// roll-ups are taken from the package; a deal or part that has changed is never used.
     pub fn verify(&self, options: &Options, bounds: Bounds) -> Verification {
         self.verify_within(options, bounds, MAX_BYTES)
     }
@@ -81,13 +81,20 @@ impl Package {
         edges.collect()
     }
 
-    /// A deal's document signature is the member beside it (Protocol V.13.1).
-    fn options_for(&self, id: &str, options: Options) -> Options {
-        let path = self.manifest.member(id).map(|deal| format!("{}.signature.json", deal.path));
-        match path.and_then(|path| self.files.get_key_value(&path)) {
-            Some((path, bytes)) => options.document_signature(&**bytes, &within(&self.name, path)),
-            None => options,
+    /// A deal's document signature and receipt are the members beside it (Protocol V.13.1 and
+    /// Receipt 2).
+    fn options_for(&self, id: &str, mut options: Options) -> Options {
+        let beside = |ending: &str| {
+            let path = format!("{}{ending}", self.manifest.member(id)?.path);
+            Some((self.files.get(&path)?.as_slice(), within(&self.name, &path)))
+        };
+        if let Some((bytes, named)) = beside(".signature.json") {
+            options = options.document_signature(bytes, &named);
         }
+        if let Some((bytes, named)) = beside(".receipt.json") {
+            options = options.with_receipt_bytes(bytes, &named);
+        }
+        options
     }
 }
 

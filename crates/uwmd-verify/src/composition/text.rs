@@ -20,7 +20,7 @@ pub(super) fn assemble(
         out.copy(record, done..start);
         // A whole section is the fragment's block, so a finding on the block belongs there.
         let whole = filling.pieces.first().filter(|_| filling.directive.collection.is_none());
-        out.write(&fence(block), &whole.map_or(block, |piece| piece.1).location());
+        out.write(&fence(&record.text()[start..start + head]), &whole.map_or(block, |piece| piece.1).location());
         out.copy(record, start + head..content.start);
         if let Some((part, block)) = whole {
             out.copy(part.document(), block.content().span().range());
@@ -35,10 +35,9 @@ pub(super) fn assemble(
 }
 
 /// The opening line without `external`, which is part of the digest.
-fn fence(block: Block<'_>) -> String {
-    let kept = block.attributes().filter(|&(key, _)| key != "external");
-    let attributes: String = kept.map(|(key, value)| format!(" {key}={value}")).collect();
-    format!("```json uw:section={}{attributes}", block.section())
+fn fence(line: &str) -> String {
+    let kept = line.split_ascii_whitespace().filter(|word| !word.starts_with("external="));
+    kept.collect::<Vec<_>>().join(" ")
 }
 
 /// The directive's siblings, with the rows where the directive stood.

@@ -26,9 +26,10 @@ impl Options {
     }
 
     /// As [`with_receipt`](Self::with_receipt), for a file that came with the deal. If it is no
-    /// receipt, the other checks still run and the deal is unverifiable at best.
+    /// receipt, the other checks still run and the deal is unverifiable at best. It never takes
+    /// the place of a receipt that was given before.
     pub fn with_receipt_bytes(mut self, bytes: impl Into<Vec<u8>>, read: &ReadOptions) -> Self {
-        self.receipt.receipt = Some(Receipt::read(bytes, read));
+        self.receipt.receipt.get_or_insert_with(|| Receipt::read(bytes, read));
         self
     }
 
