@@ -190,27 +190,17 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
-    /// Under `--integrity` a deal is graded as the standard does, but a package with a file that
-    /// went unchecked is no success: that file's signatures were never asked for.
+    /// The exit code follows the verdict, under `--integrity` too: the standard's more lenient
+    /// grading is of one deal.
     pub(crate) fn of(
         path: &Path,
         options: &Options,
         flags: &PartFlags,
-        integrity: bool,
+        _integrity: bool,
     ) -> Result<Self, Failure> {
         let verify = |package: Package| package.verify(options, flags.bounds());
         let verification = open(path)?.map_or_else(Verification::refused, verify);
-        let exit = if integrity {
-            let is_broken = verification.deals().any(|(_, report)| !report.integrity().is_ok());
-            let is_open =
-                verification.findings().iter().any(|it| it.code().as_str().starts_with("PKG-"));
-            match is_broken || has_errors(verification.findings()) {
-                false if is_open => Exit::Unverifiable,
-                has_failed => Exit::failed_if(has_failed),
-            }
-        } else {
-            exit_of(verification.verdict())
-        };
+        let exit = exit_of(verification.verdict());
         let file = path.to_string_lossy().into_owned();
         Ok(Self { file, ok: exit == Exit::Success, verification, exit })
     }
