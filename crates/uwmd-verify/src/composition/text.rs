@@ -20,7 +20,10 @@ pub(super) fn assemble(
         out.copy(record, done..start);
         // A whole section is the fragment's block, so a finding on the block belongs there.
         let whole = filling.pieces.first().filter(|_| filling.directive.collection.is_none());
-        out.write(&fence(&record.text()[start..start + head]), &whole.map_or(block, |piece| piece.1).location());
+        out.write(
+            &fence(&record.text()[start..start + head]),
+            &whole.map_or(block, |piece| piece.1).location(),
+        );
         out.copy(record, start + head..content.start);
         if let Some((part, block)) = whole {
             out.copy(part.document(), block.content().span().range());
