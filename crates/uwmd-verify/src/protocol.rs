@@ -15,6 +15,8 @@ pub enum Category {
     Parse,
     /// Validation and its inputs.
     Validate,
+    /// Showing a deal to people.
+    Render,
     /// A calculation.
     Calc,
     /// Loading or running a module.

@@ -44,7 +44,6 @@ pub struct Statement {
     reason: Option<&'static str>,
     #[serde(skip)]
     finding: Option<Finding>,
-    /// Whether the formula is just the stated field, as a size is.
     #[serde(skip)]
     pub(super) is_own_input: bool,
 }
@@ -73,6 +72,11 @@ impl Statement {
     /// Whether the two agree.
     pub fn verdict(&self) -> Verdict {
         self.state
+    }
+
+    /// Whether the formula is just the stated field, as a size is, so that it cannot fail.
+    pub fn is_own_input(&self) -> bool {
+        self.is_own_input
     }
 
     /// What is wrong or missing, and where; `None` for a statement that is verified.
