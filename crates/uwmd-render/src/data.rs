@@ -45,7 +45,7 @@ pub fn json(deal: &Document) -> String {
     safe + "\n"
 }
 
-const FRONTMATTER: [&str; 11] = [
+const FRONTMATTER: [&str; 10] = [
     "deal_id",
     "deal_name",
     "property_address",
@@ -56,7 +56,6 @@ const FRONTMATTER: [&str; 11] = [
     "deal_stage",
     "status",
     "recommendation",
-    "currency_code",
 ];
 
 /// A heading and one row: what the deal is, its size, and its key metrics as stated and as
