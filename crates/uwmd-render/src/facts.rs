@@ -1,6 +1,6 @@
 //! What the renders for people say of a deal, before any markup.
 
-use uwmd_parse::{Document, Severity, Value, Verdict};
+use uwmd_parse::{Block, Document, Severity, Value, Verdict};
 use uwmd_verify::{Area, Check, Report};
 
 use crate::Size;
@@ -37,9 +37,73 @@ pub(crate) fn words(id: &str) -> String {
     ];
     let word =
         |word: &str| if CAPITALS.contains(&word) { word.to_uppercase() } else { word.into() };
-    let spaced = id.split('_').map(word).collect::<Vec<_>>().join(" ");
-    let mut chars = spaced.chars();
+    capitalized(&id.split('_').map(word).collect::<Vec<_>>().join(" "))
+}
+
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+/// A block's section and variant, in words.
+pub(crate) fn title(block: Block<'_>) -> String {
+    let section = match block.section() {
+        "sources_uses" => "Sources and uses".to_owned(),
+        "borrower_sponsor" => "Borrower and sponsor".to_owned(),
+        "lease_up_schedule" => "Lease-up schedule".to_owned(),
+        id => match id.strip_prefix("x_") {
+            Some(own) => {
+                let label = block.content().str_at("render_hint.output_label");
+                format!("{} (extension)", label.map_or_else(|| words(own), str::to_owned))
+            }
+            None => words(id),
+        },
+    };
+    block.variant().map(|variant| format!("{section} ({variant})")).unwrap_or(section)
+}
+
+/// The author's flags, and whether each is blocking.
+pub(crate) fn own_flags(deal: &Document) -> impl Iterator<Item = (bool, Value<'_>)> {
+    [("blocking_flags", true), ("flags", false)].into_iter().flat_map(|(field, is_blocking)| {
+        let flags = deal.frontmatter().get(field).into_iter().flat_map(Value::items);
+        flags.filter(|&flag| text(flag).is_some()).map(move |flag| (is_blocking, flag))
+    })
+}
+
+/// The current blocks, but for extensions that do not ask to be shown (Format 4.21).
+pub(crate) fn shown(deal: &Document) -> impl Iterator<Item = Block<'_>> {
+    deal.sections().flat_map(|section| section.blocks()).filter(|&block| {
+        let wish = || block.content().at("render_hint.include_in_output")?.as_bool();
+        !is_extension(block) || wish() == Some(true)
+    })
+}
+
+pub(crate) fn is_extension(block: Block<'_>) -> bool {
+    block.section().starts_with("x_")
+}
+
+pub(crate) fn extensions(deal: &Document) -> impl Iterator<Item = Block<'_>> {
+    shown(deal).filter(|&block| is_extension(block))
+}
+
+/// Each block's title and `_notes`.
+pub(crate) fn notes(deal: &Document) -> impl Iterator<Item = (String, &str)> {
+    shown(deal).filter_map(|block| Some((title(block), text(block.content().get("_notes")?)?)))
+}
+
+/// The path and text of every scalar in an extension's payload.
+pub(crate) fn fields(block: Block<'_>) -> Vec<(String, &str)> {
+    let is_payload = |name: &str| !matches!(name, "_meta" | "_notes" | "render_hint");
+    leaves(block.content().members().filter(|member| is_payload(member.0)).map(|member| member.1))
+}
+
+/// The path and text of every scalar in `values`, in order.
+pub(crate) fn leaves<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<(String, &'a str)> {
+    let leaves = values.flat_map(|value| match text(value) {
+        Some(text) => vec![(value.path(), text)],
+        None => leaves(value.children()),
+    });
+    leaves.collect()
 }
 
 /// What kind of deal it is, how large, and how far along.
@@ -50,6 +114,7 @@ pub(crate) fn outline(deal: &Document, style: Style<'_>) -> Vec<Fact> {
     let facts = [
         word("Asset class", "asset_class"),
         Size::of(deal).map(|size| (size.label(), style.show(Unit::Count, size.quantity()))),
+        crate::size::by_use(deal, style).map(|sizes| ("Size by use", sizes)),
         built.map(|year| ("Built", style.show(Unit::Year, year))),
         word("Stage", "deal_stage"),
         word("Status", "status"),
@@ -127,6 +192,7 @@ const FIELDS: &[(&str, &[Field])] = &[
             ("Levered IRR", "returns.levered_irr", PERCENT),
             ("Unlevered IRR", "returns.unlevered_irr", PERCENT),
             ("Equity multiple", "returns.equity_multiple", RATIO),
+            ("Basis of returns", "returns.tax_basis", None),
         ],
     ),
 ];
@@ -146,11 +212,22 @@ pub(crate) fn of_section(section: &str, content: Value<'_>, style: Style<'_>) ->
     facts.collect()
 }
 
+/// Whether nothing was found only because the deal's rules and figures were not looked at.
+pub(crate) fn is_partial(report: &Report) -> bool {
+    report.verdict() == Verdict::Verified && report.validation().is_none()
+}
+
+/// The verdict as it may be passed on.
+pub(crate) fn verdict(report: &Report) -> String {
+    if is_partial(report) { "partly checked".to_owned() } else { report.verdict().to_string() }
+}
+
 /// The answer to one of the questions behind the verdict.
 pub(crate) struct Answer {
     pub(crate) question: &'static str,
     pub(crate) answer: &'static str,
     pub(crate) verdict: Option<Verdict>,
+    pub(crate) has_warnings: bool,
 }
 
 pub(crate) fn answers(report: &Report) -> [Answer; 3] {
@@ -170,7 +247,12 @@ pub(crate) fn answers(report: &Report) -> [Answer; 3] {
             Some(Verdict::Failed) => "no",
             None => "not checked",
         };
-        Answer { question, answer, verdict }
+        Answer {
+            question,
+            answer,
+            verdict,
+            has_warnings: warns && verdict == Some(Verdict::Verified),
+        }
     })
 }
 

@@ -4,8 +4,9 @@ use serde::ser::{Serialize, Serializer};
 use uwmd_calc::metrics;
 use uwmd_parse::{AssetClass, Document, Figure, Finding, Location, Severity, Verdict};
 use uwmd_verify::Report;
-use uwmd_verify::metrics::Statement;
+use uwmd_verify::metrics::{StatedMetrics, Statement};
 
+use crate::facts::words;
 use crate::locale::{Style, Unit};
 
 /// One of a deal's headline figures.
@@ -117,7 +118,7 @@ impl Reading {
 
     /// A statement beside `exact`, the metric of the deal as a whole. A statement in a variant has
     /// inputs of its own.
-    pub(crate) fn of_statement(statement: &Statement, exact: Option<f64>) -> Self {
+    fn of_statement(statement: &Statement, exact: Option<f64>) -> Self {
         let exact = exact.filter(|_| !is_in_variant(statement));
         Self {
             stated: Some(Figure(statement.stated())),
@@ -164,10 +165,7 @@ impl KeyMetrics {
         let stated = uwmd_verify::metrics::verify(deal);
         Self(ROWS.map(|row| {
             let exact = evaluate(deal, row.0);
-            let mut all = stated.statements().iter().filter(|it| it.id() == row.0);
-            let first = all.next();
-            let worse = |a, b| if Statement::verdict(b) > Statement::verdict(a) { b } else { a };
-            match first.map(|first| all.filter(|it| !is_in_variant(it)).fold(first, worse)) {
+            match weakest(&stated, row.0) {
                 Some(statement) => Reading::of_statement(statement, exact),
                 None => Reading {
                     stated: homes(deal, row).next().map(|home| Figure(home.0)),
@@ -219,8 +217,34 @@ impl Serialize for KeyMetrics {
     }
 }
 
+/// The price, loan and income for each unit of the class's size, with their labels.
+pub(crate) fn by_size(deal: &Document) -> Vec<(String, Unit, Reading)> {
+    let stated = uwmd_verify::metrics::verify(deal);
+    let all = deal.asset_class().into_iter().flat_map(metrics::of);
+    let rows = all.filter(|metric| metric.size_divisor().is_some()).filter_map(|metric| {
+        let exact = evaluate(deal, metric.id());
+        let reading = match weakest(&stated, metric.id()) {
+            Some(statement) => Reading::of_statement(statement, exact),
+            None => Reading { stated: None, recomputed: Some(Figure(exact?)), verdict: None },
+        };
+        Some((words(metric.label()), Unit::from_symbol(metric.unit()), reading))
+    });
+    rows.collect()
+}
+
+/// The first statement of the metric `id` that fails, or else that cannot be checked, or else
+/// that holds. One in a variant counts only if it is the first of all.
+fn weakest<'a>(stated: &'a StatedMetrics, id: &str) -> Option<&'a Statement> {
+    let mut all = stated.statements().iter().filter(|it| it.id() == id && !it.is_own_input());
+    let first = all.next()?;
+    let weaker = |a: &'a Statement, b: &'a Statement| {
+        if a.verdict().and(b.verdict()) == a.verdict() { a } else { b }
+    };
+    Some(all.filter(|it| !is_in_variant(it)).fold(first, weaker))
+}
+
 /// The dictionary's metric `id` of the deal, if its class has one and the deal its inputs.
-pub(crate) fn evaluate(deal: &Document, id: &str) -> Option<f64> {
+fn evaluate(deal: &Document, id: &str) -> Option<f64> {
     metrics::find(deal.asset_class()?, id)?.evaluate(deal).ok()?.as_f64()
 }
 

@@ -2,7 +2,7 @@
 //!
 //! ````
 //! use uwmd_parse::Document;
-//! use uwmd_render::{KeyMetric, KeyMetrics};
+//! use uwmd_render::{Html, KeyMetric, KeyMetrics};
 //! use uwmd_verify::Options;
 //!
 //! let deal = Document::parse(
@@ -23,11 +23,13 @@
 //!
 //! let report = uwmd_verify::verify(&deal, &Options::new());
 //! assert!(uwmd_render::summary(&deal, &report)?.contains("£7,200,000"));
+//! assert!(Html::new(&deal, &report).render()?.starts_with("<!DOCTYPE html>"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ````
 
 mod data;
 mod facts;
+mod html;
 mod key_metrics;
 mod locale;
 mod markdown;
@@ -35,6 +37,7 @@ mod safe;
 mod size;
 
 pub use data::{csv, json};
+pub use html::Html;
 pub use key_metrics::{KeyMetric, KeyMetrics, Reading};
 pub use locale::LOCALES;
 pub use markdown::{chat, summary};

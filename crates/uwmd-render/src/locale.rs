@@ -5,7 +5,7 @@ use uwmd_verify::Report;
 use uwmd_verify::protocol::{Category, ProtocolError};
 
 /// The tags that a deal may give as its `locale`.
-pub const LOCALES: [&str; 6] = ["en-US", "en-GB", "de-DE", "fr-FR", "ja-JP", "zh-CN"];
+pub const LOCALES: &[&str] = &["en-US", "en-GB", "de-DE", "fr-FR", "ja-JP", "zh-CN"];
 
 /// What stands for a figure that the deal does not give.
 pub(crate) const ABSENT: &str = "n/a";
@@ -67,6 +67,12 @@ pub(crate) struct Style<'a> {
     currency: Option<&'a str>,
 }
 
+impl Default for Style<'_> {
+    fn default() -> Self {
+        Self { rules: &RULES[0], currency: None }
+    }
+}
+
 impl<'a> Style<'a> {
     /// There is no falling back to another locale, in which `1.234` would be another number.
     pub(crate) fn of(deal: &'a Document) -> Result<Self, ProtocolError> {
@@ -110,21 +116,38 @@ impl<'a> Style<'a> {
         self.show(Unit::Money, value)
     }
 
+    /// Money without its mark, for a table that names the [`denomination`](Self::denomination).
+    pub(crate) fn amount(self, value: impl Into<Option<f64>>) -> String {
+        let digits = |value| self.dress(Unit::Count, &digits(Unit::Money, value, 0));
+        value.into().map_or_else(|| ABSENT.to_owned(), digits)
+    }
+
+    /// The deal's currency code, or else the locale's symbol.
+    pub(crate) fn denomination(self) -> &'a str {
+        self.currency.unwrap_or(self.rules.money.trim_matches(['#', '\u{a0}']))
+    }
+
+    /// A term of a contract, with no more decimals than it has: `8%`.
+    pub(crate) fn finest(self, unit: Unit, value: f64) -> String {
+        let scaled = if unit == Unit::Percent { value * 100.0 } else { value };
+        self.dress(unit, &Figure(scaled).to_string())
+    }
+
     /// Two figures that disagree, with as many decimals as it takes to see that.
     pub(crate) fn contrast(self, unit: Unit, pair: [f64; 2]) -> [String; 2] {
         let shown = |more| pair.map(|value| self.finer(unit, value, more));
         (0..8).map(shown).find(|[a, b]| a != b).unwrap_or_else(|| shown(0))
     }
 
-    /// A round figure on the axis of a chart, such as `$1.5M`.
+    /// A round figure on the axis of a chart, such as `1.5M`.
     pub(crate) fn brief(self, unit: Unit, value: f64) -> String {
         let (scale, suffix) = [(1e9, "B"), (1e6, "M"), (1e3, "k")]
             .into_iter()
             .find(|step| value.abs() >= step.0)
             .unwrap_or((1.0, ""));
         match unit {
-            Unit::Percent => self.dress(unit, &Figure(value * 100.0).to_string()),
-            _ => self.dress(unit, &format!("{}{suffix}", Figure(value / scale))),
+            Unit::Percent => self.finest(unit, value),
+            _ => self.dress(Unit::Count, &format!("{}{suffix}", Figure(value / scale))),
         }
     }
 
@@ -139,20 +162,15 @@ impl<'a> Style<'a> {
 
     /// With `more` decimals than usual.
     fn finer(self, unit: Unit, value: f64, more: usize) -> String {
-        let (scaled, places) = match unit {
-            Unit::Year => return Figure(value).to_string().replace(',', ""),
-            Unit::Count => return self.dress(unit, &Figure(value).to_string()),
-            // A rent or price per foot means little without its cents.
-            Unit::Money if value.abs() < 1e3 && value.fract() != 0.0 => (value, 2),
-            Unit::Money => (value, 0),
-            Unit::Percent => (value * 100.0, 2),
-            Unit::Ratio => (value, 3),
-        };
-        self.dress(unit, &format!("{:.*}", places + more, Figure(scaled)))
+        self.dress(unit, &digits(unit, value, more))
     }
 
     /// Gives `en-US` digits the locale's separators and the unit's mark.
     fn dress(self, unit: Unit, digits: &str) -> String {
+        // A sum of absurd figures can overflow.
+        if !digits.contains(|c: char| c.is_ascii_digit()) {
+            return ABSENT.to_owned();
+        }
         let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
         let separate = |c| match c {
             '.' => self.rules.decimal,
@@ -169,4 +187,18 @@ impl<'a> Style<'a> {
         };
         format!("{sign}{}", pattern.replace('#', &number))
     }
+}
+
+/// As `en-US` writes them, with `more` decimals than usual.
+fn digits(unit: Unit, value: f64, more: usize) -> String {
+    let (scaled, places) = match unit {
+        Unit::Year => return Figure(value).to_string().replace(',', ""),
+        Unit::Count => return Figure(value).to_string(),
+        // A rent or price per foot means little without its cents.
+        Unit::Money if value.abs() < 1e3 && value.fract() != 0.0 => (value, 2),
+        Unit::Money => (value, 0),
+        Unit::Percent => (value * 100.0, 2),
+        Unit::Ratio => (value, 3),
+    };
+    format!("{:.*}", places + more, Figure(scaled))
 }

@@ -1,7 +1,10 @@
 //! The size of a property, in the measure of its class (Protocol XIII).
 
 use serde::Serialize;
-use uwmd_parse::{Document, Figure};
+use uwmd_parse::{AssetClass, Document, Figure};
+
+use crate::facts::words;
+use crate::locale::{Style, Unit};
 
 /// The field that a class's metrics divide by, and what the deal states there.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -43,4 +46,22 @@ impl Size {
             other => other,
         }
     }
+}
+
+/// What each use of a mixed-use property states of its size (Format 4.23). They are never added.
+pub(crate) fn by_use(deal: &Document, style: Style<'_>) -> Option<String> {
+    const MEASURES: [(&str, &str); 5] = [
+        ("total_beds", "beds"),
+        ("total_sites", "sites"),
+        ("critical_it_load_kw", "kW"),
+        ("total_units", "units"),
+        ("nra_sqft", "SF"),
+    ];
+    let uses =
+        deal.lookup("components").filter(|_| deal.asset_class() == Some(AssetClass::MixedUse));
+    let sizes = uses?.members().filter(|it| !it.0.starts_with('_')).filter_map(|(name, own)| {
+        let (size, unit) = MEASURES.iter().find_map(|it| Some((own.number_at(it.0)?, it.1)))?;
+        Some(format!("{} {} {unit}", words(name), style.show(Unit::Count, size)))
+    });
+    sizes.reduce(|a, b| format!("{a}; {b}"))
 }

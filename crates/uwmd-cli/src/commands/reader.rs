@@ -43,6 +43,7 @@ struct Manifest {
     profiles: &'static [&'static str],
     capabilities: &'static [&'static str],
     representations: &'static [Descriptor],
+    supported_locales: &'static [&'static str],
     asset_classes: &'static [AssetClass],
     role: &'static str,
 }
@@ -62,6 +63,10 @@ const MANIFEST: Manifest = Manifest {
     capabilities: &[
         "parse",
         "validate",
+        "render-json",
+        "render-csv",
+        "render-summary",
+        "render-chat",
         "edit-frontmatter",
         "edit-replace",
         "edit-supersede",
@@ -88,6 +93,7 @@ const MANIFEST: Manifest = Manifest {
         "pro-forma-verify",
     ],
     representations: Descriptor::ALL,
+    supported_locales: uwmd_render::LOCALES,
     asset_classes: AssetClass::ALL,
     role: "cli",
 };

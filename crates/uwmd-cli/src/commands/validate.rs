@@ -185,6 +185,10 @@ pub(crate) struct ValidationFlags {
 }
 
 impl ValidationFlags {
+    pub(crate) fn now(&self) -> Option<&str> {
+        self.criteria.now.as_deref()
+    }
+
     /// Adds what the flags name to the options for the deal at `deal`.
     pub(crate) fn apply(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
         let options = self.criteria.apply(self.criteria.institution(deal)?, options)?;

@@ -27,6 +27,11 @@ impl Options {
         self.composition = Settings(Some(Arc::new(resolver)));
         self
     }
+
+    /// `record` with its fragments in their places, as [`verify`](crate::verify) sees it.
+    pub fn resolve<'a>(&self, record: &'a Document) -> Resolution<'a> {
+        self.composition.resolve(record)
+    }
 }
 
 impl Part {

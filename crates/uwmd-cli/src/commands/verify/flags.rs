@@ -52,6 +52,11 @@ impl CheckFlags {
         self.receipt.apply(path, self.modules.apply(self.keys.keys(), options)?)
     }
 
+    /// The time that was given in place of the clock's.
+    pub(crate) fn now(&self) -> Option<&str> {
+        self.validation.now()
+    }
+
     /// The exit code for a report that was made with these flags.
     pub(crate) fn exit(&self, report: &Report) -> Exit {
         match report.verdict() {
