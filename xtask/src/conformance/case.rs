@@ -62,6 +62,7 @@ pub(crate) enum Kind {
     ExitOnly,
     Text,
     JsonFieldText,
+    Phrases,
     VerdictCodes,
     StatementStates,
 }

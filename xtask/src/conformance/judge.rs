@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::case::{Case, Kind};
 use super::project::{Projection, rows};
-use super::{compare, mask};
+use super::{compare, figures, mask};
 use crate::error::{self, Error, Result};
 use crate::implementation::Response;
 
@@ -51,6 +51,10 @@ pub(crate) fn judge(
     let other_engine = case.expect.receipt_engine_sensitive && !issued_the_receipt(case, engine)?;
     let mut details = match case.expect.kind {
         Kind::ExitOnly => Vec::new(),
+        Kind::Phrases => figures::phrases(&json_baseline(case)?, &text_output(case, response)?),
+        Kind::Text if case.command == "render" && !case.is_ours() => {
+            figures::figures(&text_baseline(case)?, &text_output(case, response)?)
+        }
         Kind::Text | Kind::JsonFieldText => {
             compare::text(&text_baseline(case)?, &text_output(case, response)?)
         }

@@ -2,6 +2,7 @@
 
 mod case;
 mod compare;
+mod figures;
 mod judge;
 mod mask;
 mod old;

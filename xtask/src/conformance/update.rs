@@ -27,7 +27,9 @@ pub(crate) fn baseline(case: &Case, response: &Response) -> Result<(), Failure> 
             }
             format!("{output:#}\n")
         }
-        Kind::ExitOnly | Kind::VerdictCodes | Kind::StatementStates => return Ok(()),
+        Kind::ExitOnly | Kind::Phrases | Kind::VerdictCodes | Kind::StatementStates => {
+            return Ok(());
+        }
     };
     Ok(error::write(&case.baseline_path()?, &text)?)
 }
