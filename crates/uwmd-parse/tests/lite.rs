@@ -143,6 +143,12 @@ fn a_mistyped_anchor_is_refused_at_its_line() {
 }
 
 #[test]
+fn carriage_returns_alone_are_named() {
+    let refusal = read(one_field("1").replace('\n', "\r")).unwrap_err();
+    assert!(refusal.to_string().ends_with("carriage return alone"), "{refusal}");
+}
+
+#[test]
 fn a_remark_is_prose() {
     for line in [
         "- Loan: $1 <!-- UW: ask the broker -->",

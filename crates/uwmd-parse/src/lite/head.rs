@@ -69,6 +69,11 @@ pub(super) fn read(tape: &mut Tape, faults: &mut Vec<Finding>) -> usize {
     let mut lines = lines(&source.text, source.start());
     let first = lines.next().map_or("", |(_, line, _)| line);
     let opening = source.locate(source.start()..source.start() + first.len());
+    if first.starts_with("---\r") {
+        let fault = REQUIRED.finding("the file's lines end in a carriage return alone");
+        faults.push(fault.with_location(opening).with_remedy("Save it with LF or CRLF line ends."));
+        return source.text.len();
+    }
     if !is_delimiter(first) {
         faults.push(REQUIRED.finding("the file has no frontmatter").with_location(opening.clone()));
         faults.push(VERSION_REQUIRED.finding(undeclared()).with_location(opening));
