@@ -97,8 +97,12 @@ impl<'a> Unit<'a> {
     }
 
     fn is_let(self) -> bool {
-        let pays = || self.rent.number().is_some_and(|rent| rent > 0.0);
-        self.status.map_or_else(pays, |status| matches!(status, "occupied" | "notice"))
+        match self.status {
+            Some("occupied" | "notice") => true,
+            Some("model" | "down" | "admin") => false,
+            Some(status) if status.to_ascii_lowercase().starts_with("vacant") => false,
+            _ => self.rent.number().is_some_and(|rent| rent > 0.0),
+        }
     }
 }
 

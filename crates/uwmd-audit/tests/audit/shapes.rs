@@ -89,6 +89,12 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "AUD-11 error occupied_units",
     ),
     (
+        r#"rent_roll {"total_units": 3, "in_place_rent_monthly": @, "units": [{"status": "occupied", "monthly_rent": 1011}, {"status": "month_to_month", "monthly_rent": 1202}, {"status": "vacant", "monthly_rent": 1103}]}"#,
+        "2213",
+        "1011",
+        "AUD-11 error in_place_rent_monthly",
+    ),
+    (
         "quick purchase_price: 1000000, noi_underwritten: 50001, cap_rate: @",
         "0.05",
         "0.06",
