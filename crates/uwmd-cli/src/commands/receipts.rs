@@ -73,7 +73,7 @@ impl Issue {
         match (&self.output, issued) {
             (Some(path), Ok(receipt)) => {
                 refuse_to_replace_other_than_a_receipt(path)?;
-                disk::write(path, &receipt.to_string())?;
+                disk::write(path, receipt.to_string())?;
             }
             (None, Ok(receipt)) => output::text(&receipt.to_string())?,
             (_, Err(error)) if self.deal.json => return Err(error.into()),

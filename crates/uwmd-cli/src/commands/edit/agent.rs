@@ -106,7 +106,7 @@ impl Agent {
 
     fn deliver(&self, deal: &Document, run: &Run) -> Outcome {
         if let Some(path) = &self.record {
-            disk::create(path, &run.recording().to_string(), Readers::Usual)?;
+            disk::create(path, run.recording().to_string(), Readers::Usual)?;
         }
         let (sections_written, error) = (run.sections().ok(), run.sections().err());
         if self.delivery.json {

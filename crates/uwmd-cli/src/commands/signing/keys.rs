@@ -42,8 +42,8 @@ impl Keygen {
         let key = SigningKey::generate(self.alg, &random)
             .and_then(|key| self.kid.iter().try_fold(key, |key, kid| key.with_kid(kid)))
             .map_err(|error| Failure::Trouble(format!("cannot make the key: {error}")))?;
-        disk::create(&self.file, &key.to_private_jwk(), Readers::Owner)?;
-        disk::create(&public, &key.public_key().to_jwk(), Readers::Usual).inspect_err(|_| {
+        disk::create(&self.file, key.to_private_jwk(), Readers::Owner)?;
+        disk::create(&public, key.public_key().to_jwk(), Readers::Usual).inspect_err(|_| {
             // Half a pair is of no use, and would stand in the way of the next try.
             let _ = fs::remove_file(&self.file);
         })?;

@@ -113,7 +113,7 @@ impl Whole {
         }
         match existing {
             Some(old) => disk::update(&path, &String::from_utf8_lossy(&old), &signature.to_file())?,
-            None => disk::create(&path, &signature.to_file(), disk::Readers::Usual)?,
+            None => disk::create(&path, signature.to_file(), disk::Readers::Usual)?,
         }
         say([format!(
             "Signed {} with the key `{}`. Send {name} with it.",
