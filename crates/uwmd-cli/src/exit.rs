@@ -46,7 +46,7 @@ impl From<Exit> for ExitCode {
 }
 
 /// Why a command has no result.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Failure {
     /// A refusal that the protocol describes: `{ "error": … }` on standard output, and exit 1.
     Refused(ProtocolError),

@@ -4,21 +4,42 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use uwmd_parse::{Document, JsonFile, ReadOptions};
+use uwmd_parse::{Document, JsonFile, ReadOptions, Rule};
 
 use crate::exit::Failure;
 
+pub(crate) const UNAVAILABLE: Rule = Rule::error("PROTO-INPUT-UNAVAILABLE", "uwmd")
+    .checks("The deal, and each file that is named with it, can be opened and used.")
+    .why("A file that was not read has no verdict, and must not pass for a verified one.")
+    .mend("Correct the path, its permissions or the file that the message names.");
+
+/// One byte past the reader's limit, so that it can refuse the file.
+const LIMIT: u64 = ReadOptions::DEFAULT_MAX_BYTES as u64 + 1;
+
 /// A file's bytes, stopping just past the reader's limit so that it can refuse the file.
 pub(crate) fn try_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let limit = ReadOptions::DEFAULT_MAX_BYTES as u64 + 1;
     let file = File::open(path)?;
-    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
-    file.take(limit).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(LIMIT) as usize);
+    file.take(LIMIT).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     try_bytes(path).map_err(|error| Failure::io("read", path, &error))
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// As [`bytes`], and `-` is standard input.
+pub(crate) fn bytes_or_stdin(path: &Path) -> Result<Vec<u8>, Failure> {
+    if !is_stdin(path) {
+        return bytes(path);
+    }
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(LIMIT).read_to_end(&mut bytes);
+    read.map(|_| bytes).map_err(|error| Failure::io("read", path, &error))
 }
 
 /// Options that name the file as the user did.

@@ -1,54 +1,125 @@
-//! Standard output and standard error.
+//! Standard output and standard error. Nothing that goes through here can act on a terminal.
 
-use std::io::{self, BufWriter, Write};
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
 
 use crate::exit::Failure;
-use crate::text::Plain;
+use crate::text::{self, Plain};
 
 /// Prints one indented JSON document.
 pub(crate) fn json(value: &impl Serialize) -> Result<(), Failure> {
-    write_json(|out| serde_json::to_writer_pretty(out, value))
+    Ready::plain(serde_json::to_string_pretty(value).map_err(unwritten)? + "\n").print()
 }
 
-/// Prints one JSON document on one line.
-pub(crate) fn json_line(value: &impl Serialize) -> Result<(), Failure> {
-    write_json(|out| serde_json::to_writer(out, value))
+/// One JSON document on one line.
+pub(crate) fn to_json(value: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(value).map_err(unwritten)
 }
 
-fn write_json(
-    write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> serde_json::Result<()>,
-) -> Result<(), Failure> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = write(&mut out).map_err(io::Error::from);
-    settle(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
-}
-
-/// Prints text, keeping its colours only on a terminal. Wrap what comes from a file in [`Plain`].
+/// Prints text, keeping its colours only on a terminal. Wrap what comes from a file in [`Plain`],
+/// or it can still start a line of its own.
 pub(crate) fn text(text: &str) -> Result<(), Failure> {
-    let mut out = anstream::stdout().lock();
-    settle(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+    Ready::styled(text, has_colour()).print()
 }
 
-/// Prints a file's text byte for byte, for a pipe.
+/// Prints a file's text: byte for byte into a pipe or a file, and made harmless on a terminal.
 pub(crate) fn exact(text: &str) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    settle(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+    if io::stdout().is_terminal() {
+        return Ready::plain(text.to_owned()).print();
+    }
+    write(io::stdout().lock(), text)
+}
+
+/// As [`text()`], on standard error.
+pub(crate) fn aside(text: &str) {
+    // With standard error gone there is nobody left to tell.
+    let _ = anstream::stderr().write_all(defuse(text, Styles::Keep).as_bytes());
 }
 
 /// Prints an error on standard error.
 pub(crate) fn complain(reason: &str) {
-    // With standard error gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "uwmd: {}", Plain(reason));
+    aside(&format!("uwmd: {}\n", Plain(reason)));
+}
+
+/// Whether standard output is to have colours, by its kind, `NO_COLOR` and `CLICOLOR_FORCE`.
+pub(crate) fn has_colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Text that needs nothing more than to be written to standard output.
+pub(crate) struct Ready {
+    text: String,
+    has_colour: bool,
+}
+
+impl Ready {
+    pub(crate) fn styled(text: &str, has_colour: bool) -> Self {
+        Self {
+            text: defuse(text, if has_colour { Styles::Keep } else { Styles::Drop }),
+            has_colour,
+        }
+    }
+
+    /// For text that has no styles of ours. JSON keeps its meaning.
+    pub(crate) fn plain(text: String) -> Self {
+        // Not `all`, which would stop early and so go a byte at a time.
+        let is_tame = |tame, byte| tame & (matches!(byte, b' '..=b'~') | (byte == b'\n'));
+        let text =
+            if text.bytes().fold(true, is_tame) { text } else { defuse(&text, Styles::None) };
+        Self { text, has_colour: false }
+    }
+
+    pub(crate) fn print(&self) -> Result<(), Failure> {
+        if self.has_colour {
+            write(anstream::stdout().lock(), &self.text)
+        } else {
+            write(io::stdout().lock(), &self.text)
+        }
+    }
+}
+
+/// What to do with the escape sequences of our own styles.
+#[derive(Clone, Copy, PartialEq)]
+enum Styles {
+    Keep,
+    Drop,
+    /// The text has none, so anything that looks like one is a file's.
+    None,
+}
+
+/// Writes each character that could act on a terminal as JSON would escape it.
+fn defuse(text: &str, styles: Styles) -> String {
+    let (mut safe, mut rest) = (String::with_capacity(text.len()), text);
+    let acts = |&(_, c): &(usize, char)| match c {
+        ' '..='~' | '\n' | '\t' => false,
+        _ => !Plain(c.encode_utf8(&mut [0; 4])).to_string().starts_with(c),
+    };
+    while let Some((at, c)) = rest.char_indices().find(acts) {
+        safe += &rest[..at];
+        rest = &rest[at..];
+        let style = text::leading_style(rest).filter(|_| styles != Styles::None);
+        match style {
+            Some(style) if styles == Styles::Keep => safe += style,
+            Some(_) => {}
+            None if rest.starts_with("\r\n") => safe.push(c),
+            None => _ = write!(safe, "\\u{:04x}", u32::from(c)),
+        }
+        rest = &rest[style.map_or(c.len_utf8(), str::len)..];
+    }
+    safe + rest
 }
 
 /// A reader that has gone, such as `head`, changes neither the work nor the exit code.
-fn settle(written: io::Result<()>) -> Result<(), Failure> {
-    match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Trouble(format!("cannot write the output: {error}")))
-        }
+fn write(mut out: impl Write, text: &str) -> Result<(), Failure> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritten(error)),
         _ => Ok(()),
     }
+}
+
+fn unwritten(error: impl std::error::Error) -> Failure {
+    Failure::Trouble(format!("cannot write the output: {error}"))
 }

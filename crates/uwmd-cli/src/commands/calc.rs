@@ -12,7 +12,7 @@ use uwmd_verify::metrics::{self, CalcResult};
 use super::DealArgs;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
-use crate::{files, output};
+use crate::{files, output, suggest};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -81,7 +81,8 @@ pub(super) fn select(
 ) -> Result<(), Failure> {
     for (section, variant) in variants {
         if deal.section(section).is_none() {
-            return Err(Failure::Trouble(format!("the deal has no section `{section}`")));
+            let meant = suggest::nearest(section, deal.sections().map(|it| it.id().to_owned()));
+            return Err(Failure::Trouble(format!("the deal has no section `{section}`{meant}")));
         }
         context.set_variant(section, variant);
     }
@@ -114,6 +115,7 @@ impl Calc {
             .and_then(|expression| Calculation::new(expression, None, self.round));
         if let Ok(calculation) = &calculation {
             self.require_read(calculation.expression())?;
+            warn_of_slips(&deal, calculation.expression(), &context);
         }
         if self.json {
             let result = CalcResult::new("expr", None, calculation, &context);
@@ -141,8 +143,23 @@ impl Calc {
     fn require_read(&self, expression: &Expression) -> Result<(), Failure> {
         let unread = self.set.iter().find(|(path, _)| !expression.references().contains(path));
         unread.map_or(Ok(()), |(path, _)| {
-            Err(Failure::Trouble(format!("--set names `{path}`, which the formula does not read")))
+            let read = expression.references().iter().map(Reference::to_string);
+            let meant = suggest::nearest(&path.to_string(), read);
+            let reason = format!("--set names `{path}`, which the formula does not read{meant}");
+            Err(Failure::Trouble(reason))
         })
+    }
+}
+
+/// A misspelt path reads as null, like any other that the deal does not state.
+fn warn_of_slips(deal: &Document, expression: &Expression, context: &Context<'_>) {
+    let bound = expression.bind(context);
+    let is_absent = |it: &&Input<'_>| it.value().is_none() && it.scalar() == Some(Scalar::Null);
+    for path in bound.inputs().iter().filter(is_absent).map(|it| it.reference().to_string()) {
+        let meant = suggest::field(deal, &path);
+        if !meant.is_empty() {
+            output::complain(&format!("warning: the deal does not state `{path}`{meant}"));
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use uwmd_parse::{Rule, Severity};
 
 use crate::exit::{Exit, Failure, Outcome};
-use crate::output;
+use crate::{files, output};
 
 #[derive(Args)]
 pub(crate) struct Explain {
@@ -51,26 +51,37 @@ impl Explain {
                      Source:  {reference}\n"
                 ))?;
             }
-            (None, true) => output::json(&all().into_iter().map(Entry::from).collect::<Vec<_>>())?,
-            (None, false) => output::text(&all().iter().fold(String::new(), |mut list, rule| {
-                let _ =
-                    writeln!(list, "{:<14} {:<8} {}", rule.code(), rule.severity(), rule.summary());
-                list
-            }))?,
+            (None, true) => {
+                output::json(&rules().into_iter().map(Entry::from).collect::<Vec<_>>())?
+            }
+            (None, false) => {
+                output::text(&rules().iter().fold(String::new(), |mut list, rule| {
+                    let _ = writeln!(
+                        list,
+                        "{:<14} {:<8} {}",
+                        rule.code(),
+                        rule.severity(),
+                        rule.summary()
+                    );
+                    list
+                }))?
+            }
         }
         Ok(Exit::Success)
     }
 }
 
-fn all() -> Vec<&'static Rule> {
+/// Every rule, in the order of the codes.
+pub(super) fn rules() -> Vec<&'static Rule> {
     let mut rules: Vec<_> =
         uwmd_verify::rules().chain(uwmd_edit::rules()).chain(uwmd_exchange::rules()).collect();
+    rules.push(&files::UNAVAILABLE);
     rules.sort_by_key(|rule| rule.code());
     rules
 }
 
 fn find(code: &str) -> Result<Entry, Failure> {
-    let rules = all();
+    let rules = rules();
     rules
         .iter()
         .copied()

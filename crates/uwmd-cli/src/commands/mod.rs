@@ -13,6 +13,7 @@ mod pro_forma;
 mod reader;
 mod receipts;
 mod render;
+mod shell;
 mod signing;
 mod stack;
 mod validate;
@@ -63,6 +64,8 @@ pub(crate) enum Command {
     Cash(cash::Command),
     #[command(flatten)]
     Stack(stack::Command),
+    #[command(flatten)]
+    Shell(shell::Command),
 }
 
 impl Command {
@@ -86,6 +89,7 @@ impl Command {
             Self::Validate(command) => command.run(),
             Self::Cash(command) => command.run(),
             Self::Stack(command) => command.run(),
+            Self::Shell(command) => command.run(),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! `uwmd validate`, and the flags that `uwmd verify` shares with it.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{self, Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::{Args, Subcommand};
@@ -81,7 +83,7 @@ fn describe(validation: &Validation, institution: Option<&Institution>) -> Strin
         ("deal flag", format!("{message} ({code}, {} band, line {line})", flag.band()))
     });
     let lines = [
-        ("limits", institution.map_or("the standard's".to_owned(), Institution::to_string)),
+        ("limits", validation.moved_limits().unwrap_or("the standard's").to_owned()),
         ("cross-checks", format!("{compared} of {} compared", validation.coverage().len())),
         ("ready for", readiness(validation.readiness())),
         ("cap funding", funding),
@@ -128,24 +130,28 @@ impl CriteriaFlags {
 
     /// The one configuration that Protocol VI.3.1 selects for the deal at `deal`.
     fn institution(&self, deal: &Path) -> Result<Option<Institution>, Failure> {
-        let path = match &self.institution {
-            Some(named) => named.clone(),
-            None => beside(deal).map_err(|error| Failure::io("resolve", deal, &error))?,
-        };
-        let (name, is_discovered) = (path.to_string_lossy(), self.institution.is_none());
-        let admitted = match files::try_bytes(&path) {
-            Ok(bytes) => Institution::read(&name, &bytes).map_err(|error| {
-                output::complain(&error.to_string());
-                error.into()
-            }),
-            Err(error) if is_discovered && is_absent(&path, &error) => return Ok(None),
-            Err(error) => {
-                output::complain(&format!("cannot read {name}: {error}"));
-                Err(Institution::unreadable())
-            }
-        }?;
-        Ok(Some(if is_discovered { admitted.discovered() } else { admitted }))
+        match &self.institution {
+            Some(named) => admit(named, false),
+            None => admit(&beside(deal).map_err(|it| Failure::io("resolve", deal, &it))?, true),
+        }
     }
+}
+
+/// The configuration at `path`. Only one that `is_discovered`, not named, may be absent.
+fn admit(path: &Path, is_discovered: bool) -> Result<Option<Institution>, Failure> {
+    let name = path.to_string_lossy();
+    let admitted = match files::try_bytes(path) {
+        Ok(bytes) => Institution::read(&name, &bytes).map_err(|error| {
+            output::complain(&error.to_string());
+            error.into()
+        }),
+        Err(error) if is_discovered && is_absent(path, &error) => return Ok(None),
+        Err(error) => {
+            output::complain(&format!("cannot read {name}: {error}"));
+            Err(Institution::unreadable())
+        }
+    }?;
+    Ok(Some(if is_discovered { admitted.discovered() } else { admitted }))
 }
 
 /// The configuration's path in the deal's folder, with `..` resolved by name and no link followed.
@@ -182,6 +188,9 @@ pub(crate) struct ValidationFlags {
     /// A JSON list of edit policies to use in place of the standard's
     #[arg(long, value_name = "FILE")]
     policies: Option<PathBuf>,
+    /// Each folder's configuration, read once for all its deals.
+    #[arg(skip)]
+    found: Mutex<HashMap<PathBuf, Result<Option<Institution>, Failure>>>,
 }
 
 impl ValidationFlags {
@@ -189,11 +198,23 @@ impl ValidationFlags {
         self.criteria.now.as_deref()
     }
 
-    /// Adds what the flags name to the options for the deal at `deal`.
-    pub(crate) fn apply(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
-        let options = self.criteria.apply(self.criteria.institution(deal)?, options)?;
+    /// Adds what the flags name, which is the same for every deal.
+    pub(crate) fn apply(&self, options: Options) -> Result<Options, Failure> {
+        let named = self.criteria.institution.as_deref().map(|path| admit(path, false));
+        let options = self.criteria.apply(named.transpose()?.flatten(), options)?;
         let Some(path) = &self.policies else { return Ok(options) };
         Ok(options.policies(policies(path)?))
+    }
+
+    /// Adds the configuration beside the deal, unless one is named or the deal has no folder.
+    pub(crate) fn beside(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
+        if self.criteria.institution.is_some() || files::is_stdin(deal) {
+            return Ok(options);
+        }
+        let path = beside(deal).map_err(|error| Failure::io("resolve", deal, &error))?;
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let institution = found.entry(path).or_insert_with_key(|path| admit(path, true)).clone()?;
+        Ok(institution.into_iter().fold(options, Options::institution))
     }
 }
 

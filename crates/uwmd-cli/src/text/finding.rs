@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 use uwmd_parse::{Figure, Finding, Location, Mismatch, Related, Severity};
 
@@ -55,12 +56,29 @@ fn folded(rest: &[&Finding]) -> String {
     format!("{FAINT}… and {number} more {code}{place} (--verbose shows them){FAINT:#}\n")
 }
 
-fn one(finding: &Finding, most_related: usize) -> String {
-    let (style, level) = match finding.severity() {
+/// A finding as `file:line:column: level[code]: message`, which editors can jump to.
+pub(crate) fn finding_line(file: &str, finding: &Finding) -> String {
+    let place = finding.location().map_or_else(|| file.to_owned(), Location::to_string);
+    let ((style, level), code) = (level(finding), Plain(finding.code().as_str()));
+    format!("{}: {style}{level}[{code}]{style:#}: {}\n", Plain(&place), Plain(finding.message()))
+}
+
+/// A finding's message, and both sides of its mismatch if it has one.
+pub(crate) fn with_figures(finding: &Finding) -> String {
+    let figures = finding.mismatch().map(|mismatch| format!(" ({})", sides(mismatch)));
+    format!("{}{}", finding.message(), figures.unwrap_or_default())
+}
+
+fn level(finding: &Finding) -> (Style, &'static str) {
+    match finding.severity() {
         Severity::Error => (BAD, "error"),
         Severity::Warning => (DOUBT, "warning"),
         Severity::Info => (STRONG, "note"),
-    };
+    }
+}
+
+fn one(finding: &Finding, most_related: usize) -> String {
+    let (style, level) = level(finding);
     let (code, message) = (Plain(finding.code().as_str()), Plain(finding.message()));
     let mut lines = vec![format!("{style}{level}[{code}]{style:#}: {STRONG}{message}{STRONG:#}")];
 

@@ -11,24 +11,67 @@ use super::{BAD, DOUBT, FAINT, GOOD, Plain, STRONG, findings};
 
 /// The report on `file`. Notes, repeats and checks without a subject are folded unless `verbose`.
 pub(crate) fn report(file: &str, report: &Report, verbose: bool) -> String {
-    let with = |wanted: fn(Option<Verdict>) -> bool| -> Vec<_> {
-        report.checks().iter().filter(|check| wanted(check.verdict())).collect()
-    };
-    let done = with(|verdict| matches!(verdict, Some(Verdict::Verified | Verdict::Failed)));
-    let mut undone = with(|verdict| verdict == Some(Verdict::Unverifiable));
-    let mut idle = with(|verdict| verdict.is_none());
-    // Most deals leave several cross-checks without figures, and that is rarely news.
-    let is_routine = |check: &Check| check.area() == Area::Standard && check.facts().is_empty();
-    let folds = !verbose && idle.iter().filter(|check| is_routine(check)).count() > 2;
-    undone.extend(idle.extract_if(.., |check| !folds || !is_routine(check)));
-    let names = done.iter().chain(&undone).map(|check| check.name().chars().count());
-    let width = names.max().unwrap_or(0).min(34);
+    Account::new(file, report, verbose).full()
+}
 
-    let mut text = findings(report.findings(), verbose);
-    text += &deal_flags(report);
-    text += &list("Checked", &done, width, "");
-    text += &list("Not checked", &undone, width, &folded(&idle));
-    text + &verdict(file, report, verbose)
+/// A report, and how it is to be told.
+pub(crate) struct Account<'a> {
+    file: &'a str,
+    report: &'a Report,
+    verbose: bool,
+    fails_strictly: bool,
+}
+
+impl<'a> Account<'a> {
+    pub(crate) fn new(file: &'a str, report: &'a Report, verbose: bool) -> Self {
+        Self { file, report, verbose, fails_strictly: false }
+    }
+
+    pub(crate) fn strict(self, fails_strictly: bool) -> Self {
+        Self { fails_strictly, ..self }
+    }
+
+    pub(crate) fn full(&self) -> String {
+        let Self { report, verbose, .. } = *self;
+        let done = self.checks(|it| matches!(it, Some(Verdict::Verified | Verdict::Failed)));
+        let mut undone = self.checks(|verdict| verdict == Some(Verdict::Unverifiable));
+        let mut idle = self.checks(|verdict| verdict.is_none());
+        // Most deals leave several cross-checks without figures, and that is rarely news.
+        let is_routine = |check: &Check| check.area() == Area::Standard && check.facts().is_empty();
+        let folds = !verbose && idle.iter().filter(|check| is_routine(check)).count() > 2;
+        undone.extend(idle.extract_if(.., |check| !folds || !is_routine(check)));
+        let width = width(done.iter().chain(&undone));
+
+        let mut text = findings(report.findings(), verbose);
+        text += &deal_flags(report);
+        text += &list("Checked", &done, width, "");
+        text += &list("Not checked", &undone, width, &folded(&idle));
+        text + &answers(report) + &self.closing()
+    }
+
+    /// For a deal among many: its verdict as a heading, and only what needs attention.
+    pub(crate) fn brief(&self) -> String {
+        let undone = self.checks(|verdict| verdict == Some(Verdict::Unverifiable));
+        self.closing()
+            + &findings(self.report.findings(), self.verbose)
+            + &list("Not checked", &undone, width(undone.iter()), "")
+    }
+
+    fn checks(&self, wanted: fn(Option<Verdict>) -> bool) -> Vec<&'a Check> {
+        self.report.checks().iter().filter(|check| wanted(check.verdict())).collect()
+    }
+
+    fn closing(&self) -> String {
+        let Self { file, report, verbose, fails_strictly } = *self;
+        let count = |severity| report.findings().filter(|it| it.severity() == severity).count();
+        let counts = [Severity::Error, Severity::Warning, Severity::Info].map(|it| (it, count(it)));
+        let hint = if verbose { "" } else { " (see --verbose)" };
+        Standing { verdict: report.verdict(), fails_strictly }.line(file, &counts, hint)
+    }
+}
+
+fn width<'a>(checks: impl Iterator<Item = &'a &'a Check>) -> usize {
+    checks.map(|check| check.name().chars().count()).max().unwrap_or(0).min(34)
 }
 
 fn list(heading: &str, checks: &[&Check], width: usize, footer: &str) -> String {
@@ -84,7 +127,7 @@ fn deal_flags(report: &Report) -> String {
     text + "\n"
 }
 
-fn style_of(verdict: Verdict) -> Style {
+pub(crate) fn style_of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Verified => GOOD,
         Verdict::Unverifiable => DOUBT,
@@ -92,8 +135,8 @@ fn style_of(verdict: Verdict) -> Style {
     }
 }
 
-/// The answer to each question apart, then the one word on the deal.
-fn verdict(file: &str, report: &Report, verbose: bool) -> String {
+/// The answer to each question apart.
+fn answers(report: &Report) -> String {
     let questions = [
         (Area::Standard, "Conforms to the standard"),
         (Area::Audit, "Foots"),
@@ -112,22 +155,32 @@ fn verdict(file: &str, report: &Report, verbose: bool) -> String {
         Some(format!("{question}: {0}{answer}{0:#}.", style_of(verdict)))
     });
     let answers = answers.collect::<Vec<_>>().join("  ");
+    if answers.is_empty() { answers } else { answers + "\n" }
+}
 
-    let levels =
-        [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "note")];
-    let tally = levels.into_iter().filter_map(|(severity, noun)| {
-        let number = report.findings().filter(|finding| finding.severity() == severity).count();
-        let plural = if number == 1 { "" } else { "s" };
-        let hint = if severity == Severity::Info && !verbose { " (see --verbose)" } else { "" };
-        (number > 0).then(|| format!("{} {noun}{plural}{hint}", Figure(number as f64)))
-    });
-    let tally = tally.collect::<Vec<_>>().join(", ");
+/// The one word on a file.
+pub(crate) struct Standing {
+    pub(crate) verdict: Verdict,
+    /// Whether `--strict` fails it for its warnings.
+    pub(crate) fails_strictly: bool,
+}
 
-    let (style, word) = (style_of(report.verdict()), report.verdict().to_string().to_uppercase());
-    format!(
-        "{answers}{}{style}{word}{style:#}  {}{}{tally}\n",
-        if answers.is_empty() { "" } else { "\n" },
-        Plain(file),
-        if tally.is_empty() { "" } else { ": " },
-    )
+impl Standing {
+    /// The word, the file and its `counts` of findings, with `hint` after that of the notes.
+    pub(crate) fn line(&self, file: &str, counts: &[(Severity, usize)], hint: &str) -> String {
+        let tally = counts.iter().filter(|(_, number)| *number > 0).map(|&(severity, number)| {
+            let (noun, hint) = match severity {
+                Severity::Error => ("error", ""),
+                Severity::Warning if self.fails_strictly => ("warning", " (--strict)"),
+                Severity::Warning => ("warning", ""),
+                Severity::Info => ("note", hint),
+            };
+            format!("{} {noun}{}{hint}", Figure(number as f64), if number == 1 { "" } else { "s" })
+        });
+        let tally = tally.collect::<Vec<_>>().join(", ");
+        let verdict = if self.fails_strictly { Verdict::Failed } else { self.verdict };
+        let (style, word) = (style_of(verdict), verdict.to_string().to_uppercase());
+        let colon = if tally.is_empty() { "" } else { ": " };
+        format!("{style}{word}{style:#}  {}{colon}{tally}\n", Plain(file))
+    }
 }

@@ -11,9 +11,11 @@ mod institution;
 mod manual;
 mod migrating;
 mod modules;
+mod pipeline;
 mod plans;
 mod signing_files;
 mod signing_report;
+mod terminal;
 mod verify;
 
 use desk::Desk;

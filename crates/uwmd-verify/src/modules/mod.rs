@@ -66,7 +66,7 @@ pub use registry::Registry;
 #[cfg(feature = "modules")]
 pub use schema::Shape;
 pub use signature::SignaturePolicy;
-use uwmd_meta::Criteria;
+use uwmd_meta::{Criteria, Limit};
 use uwmd_parse::{Document, Finding, Value};
 
 use crate::{Check, Options};
@@ -121,6 +121,12 @@ impl Settings {
         let limits = self.applying(deal).flat_map(Module::limits);
         let limits: Vec<_> = limits.filter_map(|(limit, it)| Some((limit, it.as_f64()?))).collect();
         limits.into_iter().rfold(lender, |criteria, (limit, value)| criteria.or_limit(limit, value))
+    }
+
+    /// The module whose value for `limit` holds unless the lender has one, and that value.
+    pub(crate) fn mover(&self, deal: &Document, limit: Limit) -> Option<(&str, f64)> {
+        let value = |module: &Module| module.limits().find(|it| it.0 == limit)?.1.as_f64();
+        self.applying(deal).filter_map(|module| Some((module.id(), value(module)?))).last()
     }
 
     fn applying<'a>(&'a self, deal: &Document) -> impl Iterator<Item = &'a Module> {

@@ -15,7 +15,7 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
             || validation.coverage().iter().any(|check| issue.code() == check.code())
     };
     let (disagreements, issues) = validation.issues().iter().cloned().partition(is_cross_check);
-    checks.push(rules(deal, settings, issues));
+    checks.push(rules(deal, settings, validation.moved_limits(), issues));
     checks.push(cross_checks(validation.coverage(), disagreements));
     checks.extend(not_compared(validation.coverage()));
     checks.push(edit_policy(deal, settings));
@@ -56,14 +56,17 @@ fn standard(name: &str, detail: &str, findings: Vec<Finding>) -> Check {
     Check::new(Area::Standard, name, Verdict::Verified, detail).with_findings(findings)
 }
 
-fn rules(deal: &Document, settings: &Settings, mut issues: Vec<Finding>) -> Check {
+fn rules(
+    deal: &Document,
+    settings: &Settings,
+    moved: Option<&str>,
+    mut issues: Vec<Finding>,
+) -> Check {
     issues.append(&mut beyond::reserved_names(deal));
     issues.append(&mut beyond::unadmitted_values(deal));
-    let limits = match &settings.institution {
-        Some(institution) => {
-            issues.extend_from_slice(institution.warnings());
-            format!("limits from {institution}")
-        }
+    issues.extend(settings.institution.iter().flat_map(|it| it.warnings()).cloned());
+    let limits = match moved {
+        Some(movers) => format!("limits from {movers}"),
         None => "the standard's limits; no institution configuration".to_owned(),
     };
     standard("validation rules", &format!("rule set {FORMAT_VERSION}"), issues).with_facts([limits])

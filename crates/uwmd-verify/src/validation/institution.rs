@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::de::IgnoredAny;
 use uwmd_meta::{Criteria, Limit};
-use uwmd_parse::{Figure, Finding, JsonFile, ParseError, ReadOptions, Rule, Value};
+use uwmd_parse::{Document, Figure, Finding, JsonFile, ParseError, ReadOptions, Rule, Value};
 
+use crate::Options;
 use crate::protocol::{Category, ProtocolError};
 
 pub(super) const UNREADABLE: Rule =
@@ -38,6 +39,19 @@ const LIMITS: [(&str, Limit); 3] = [
     ("ltv_warning_above", Limit::LtvWarningAbove),
     ("debt_yield_warning_below", Limit::DebtYieldWarningBelow),
 ];
+
+/// Who has moved which limits for `deal`; `None` if the standard's stand and no file was read.
+pub(super) fn moved_limits(deal: &Document, options: &Options) -> Option<String> {
+    let lender = options.validation.institution.as_ref();
+    let is_lenders = |name| lender.is_some_and(|it| it.changes.iter().any(|c| c.starts_with(name)));
+    let modules = LIMITS.into_iter().filter(|(name, _)| !is_lenders(*name));
+    let modules = modules.filter_map(|(name, limit)| {
+        let (module, value) = options.modules.mover(deal, limit)?;
+        Some(format!("the module {module}: {name} {}", Figure(value)))
+    });
+    let movers: Vec<_> = lender.map(Institution::to_string).into_iter().chain(modules).collect();
+    (!movers.is_empty()).then(|| movers.join("; "))
+}
 
 /// An admitted institution configuration. It displays as its name and what it changes.
 ///

@@ -47,7 +47,8 @@ fn without_modules(deal: &Document, options: &Options) -> Validation {
     let criteria = options.modules.criteria(deal, options.validation.criteria());
     let mut assessment = uwmd_meta::assess(deal, &criteria);
     classes::check(deal, &mut assessment.findings);
-    Validation { assessment, gates: beyond::blocking_flags(deal), funding: funding::verify(deal) }
+    let (gates, funding) = (beyond::blocking_flags(deal), funding::verify(deal));
+    Validation { assessment, gates, funding, limits: institution::moved_limits(deal, options) }
 }
 
 /// The `overall_status` of a validation, from best to worst.
@@ -87,6 +88,7 @@ pub struct Validation {
     assessment: Assessment,
     gates: Vec<Finding>,
     funding: FundingVerification,
+    limits: Option<String>,
 }
 
 impl Validation {
@@ -99,6 +101,12 @@ impl Validation {
         issues.sort_by_key(|issue| {
             PASSES.iter().take_while(|pass| !pass.contains(&issue.code().as_str())).count()
         });
+    }
+
+    /// The configuration and the modules that set the limits of the deal flags, in words; `None`
+    /// if the standard's limits applied for want of any.
+    pub fn moved_limits(&self) -> Option<&str> {
+        self.limits.as_deref()
     }
 
     /// The standard's summary. Deal flags, coverage, readiness and funding play no part in it.

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use serde::Serialize;
 use serde_json::json;
 use uwmd_exchange::package::{self, MANIFEST_PATH, Manifest, Package, Verification};
 use uwmd_integrity::Digest;
@@ -178,31 +177,34 @@ fn describe(manifest: &Manifest) -> String {
     format!("{}\n{members}{heading}{links}", Plain(manifest.id()))
 }
 
-/// What `uwmd verify` made of a package. It serializes as that command's line.
-#[derive(Serialize)]
+/// What `uwmd verify` made of a package.
 pub(crate) struct Checked {
     file: String,
-    ok: bool,
-    #[serde(flatten)]
+    package: Option<Package>,
     verification: Verification,
-    #[serde(skip)]
     pub(crate) exit: Exit,
 }
 
 impl Checked {
     /// The exit code follows the verdict, under `--integrity` too: the standard's more lenient
     /// grading is of one deal.
-    pub(crate) fn of(
-        path: &Path,
-        options: &Options,
-        flags: &PartFlags,
-        _integrity: bool,
-    ) -> Result<Self, Failure> {
-        let verify = |package: Package| package.verify(options, flags.bounds());
-        let verification = open(path)?.map_or_else(Verification::refused, verify);
+    pub(crate) fn of(path: &Path, options: &Options, flags: &PartFlags) -> Result<Self, Failure> {
+        let (verification, package) = match open(path)? {
+            Ok(package) => (package.verify(options, flags.bounds()), Some(package)),
+            Err(faults) => (Verification::refused(faults), None),
+        };
         let exit = exit_of(verification.verdict());
         let file = path.to_string_lossy().into_owned();
-        Ok(Self { file, ok: exit == Exit::Success, verification, exit })
+        Ok(Self { file, package, verification, exit })
+    }
+
+    /// `None` if it was refused.
+    pub(crate) fn package(&self) -> Option<&Package> {
+        self.package.as_ref()
+    }
+
+    pub(crate) fn verification(&self) -> &Verification {
+        &self.verification
     }
 
     /// Each deal's report, then the package's own findings and the verdict on all.

@@ -10,6 +10,7 @@ use super::flags::Writer;
 use super::{diff, refused};
 use crate::commands::signing::{deal, save, say};
 use crate::exit::{Failure, Outcome};
+use crate::{output, suggest};
 
 #[derive(Args)]
 pub(crate) struct Set {
@@ -37,6 +38,11 @@ impl Set {
     pub(super) fn run(self) -> Outcome {
         let deal = deal(&self.file)?;
         let (value, is_bare_text) = self.value()?;
+        // A misspelt field would otherwise be added beside the one that was meant, unremarked.
+        let meant = suggest::field(&deal, &self.path);
+        if !meant.is_empty() {
+            output::complain(&format!("warning: the deal has no `{}`{meant}", self.path));
+        }
         self.writer.with(|editor| {
             let editor = if self.supersede { editor.keep_history() } else { editor };
             let edited = editor.set(&deal, &self.path, self.variant.as_deref(), value.root());

@@ -31,18 +31,17 @@ pub(crate) struct KeyFlags {
 }
 
 impl KeyFlags {
-    /// The key store, once [`apply`](Self::apply) has read one.
-    pub(crate) fn keys(&self) -> Option<KeyStore> {
-        self.keys.get().cloned()
+    /// The key store, if one is named. Only the first call reads it.
+    pub(crate) fn load(&self) -> Result<Option<KeyStore>, Failure> {
+        let Some(path) = &self.keystore else { return Ok(None) };
+        let keys = self.keys.get().cloned().map_or_else(|| keys::keystore(path), Ok)?;
+        Ok(Some(self.keys.get_or_init(|| keys).clone()))
     }
 
     /// Adds what the flags name to the options for the deal at `deal`.
     pub(crate) fn apply(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
         let mut options = self.deprecate.iter().copied().fold(options, Options::deprecate);
-        if let Some(path) = &self.keystore {
-            let keys = self.keys.get().cloned().map_or_else(|| keys::keystore(path), Ok)?;
-            options = options.keys(self.keys.get_or_init(|| keys).clone());
-        }
+        options = self.load()?.into_iter().fold(options, Options::keys);
         if self.signing {
             options = options.require_signatures();
         }

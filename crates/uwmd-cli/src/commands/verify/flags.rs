@@ -1,6 +1,7 @@
 //! The flags that choose what a deal is held to.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use clap::Args;
 use uwmd_parse::Verdict;
@@ -36,20 +37,32 @@ pub(crate) struct CheckFlags {
     modules: ModuleFlags,
     #[command(flatten)]
     pub(super) parts: PartFlags,
+    #[arg(skip)]
+    shared: OnceLock<Result<Options, Failure>>,
 }
 
 impl CheckFlags {
     /// The options for the deal at `path`, with the files beside it that bear on it.
     pub(crate) fn options(&self, path: &Path) -> Result<Options, Failure> {
-        let options = self.parts.apply(path, Options::new())?;
-        let options = match (self.integrity, self.standard_only) {
-            (true, _) => return self.keys.apply(path, options.integrity_only()),
-            (_, true) => options.standard_only(),
-            _ => options,
+        let options = self.keys.apply(path, self.parts.apply(path, self.shared()?)?)?;
+        if self.integrity {
+            return Ok(options);
+        }
+        self.receipt.apply(path, self.validation.beside(path, options)?)
+    }
+
+    /// What is the same for every deal. Its files, and the clock, are read once.
+    pub(super) fn shared(&self) -> Result<Options, Failure> {
+        let load = || {
+            let keys = self.keys.load()?;
+            let options = match (self.integrity, self.standard_only) {
+                (true, _) => return Ok(Options::new().integrity_only()),
+                (_, true) => Options::new().standard_only(),
+                _ => Options::new(),
+            };
+            self.modules.apply(keys, self.validation.apply(self.plans.apply(options)?)?)
         };
-        let options = self.plans.apply(options)?;
-        let options = self.keys.apply(path, self.validation.apply(path, options)?)?;
-        self.receipt.apply(path, self.modules.apply(self.keys.keys(), options)?)
+        self.shared.get_or_init(load).clone()
     }
 
     /// The time that was given in place of the clock's.

@@ -1,117 +1,128 @@
 //! `uwmd verify`: every check, for people and for programs.
 
 mod flags;
+mod format;
+mod pool;
+mod progress;
+mod sarif;
+mod subject;
+mod table;
+mod tally;
+mod walk;
 
-use std::path::{Path, PathBuf};
+use std::num::NonZeroUsize;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
-use uwmd_parse::Verdict;
-use uwmd_verify::Report;
-use uwmd_verify::protocol::{Category, ProtocolError};
 
 pub(crate) use self::flags::CheckFlags;
-use super::compose::{self, Checked};
-use crate::exit::{Exit, Failure, Outcome};
-use crate::{files, output, text};
+use self::format::{Format, Printed, Printer};
+use self::progress::Progress;
+use self::subject::{Checker, Subject};
+use self::tally::{Row, Tally};
+use self::walk::{Entry, Skip};
+use crate::exit::{Failure, Outcome};
+use crate::{files, output};
 
 #[derive(Args)]
 #[command(after_help = "\
+Examples:
+  uwmd verify deal.uwx.md
+  uwmd verify pipeline/ --format csv > pipeline.csv
+  uwmd verify pipeline/ --strict --institution bank.json --keystore keys.json
+  uwmd verify - < deal.uwx.md
+
 Exit codes:
   0  verified
   1  failed, or not readable as a deal
-  2  wrong usage, or a file could not be opened
+  2  wrong usage, no deal to verify, or a file could not be opened
   3  unverifiable: nothing is wrong, but a claim could not be checked")]
 pub(crate) struct Verify {
-    /// The deals, or packages of them
+    /// Deals, packages, or folders of them; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Print one JSON object for each deal, a line each
-    #[arg(long)]
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
     json: bool,
-    /// Show notes, repeats and every check that had nothing to work on
+    /// Fail a deal that has warnings; deal flags still fail nothing
+    #[arg(long)]
+    strict: bool,
+    /// How many files to check at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Show notes, repeats, every check, and every file that was passed over
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
     checks: CheckFlags,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    file: &'a str,
-    ok: bool,
-    #[serde(flatten)]
-    report: &'a Report,
-}
-
-/// The line for a file that was never checked.
-#[derive(Serialize)]
-struct Unchecked<'a> {
-    file: &'a str,
-    ok: bool,
-    verdict: Verdict,
-    findings: [(); 0],
-    integrity: (),
-    error: &'a ProtocolError,
+/// All that is kept of a file once it is checked, so that the deal itself can be let go.
+struct Done {
+    printed: Printed,
+    row: Row,
+    complaint: Option<String>,
 }
 
 impl Verify {
     pub(crate) fn run(self) -> Outcome {
-        let exits =
-            self.paths.iter().map(|path| self.one(path).unwrap_or_else(|f| self.abandon(path, f)));
-        Ok(exits.max().unwrap_or(Exit::Success))
-    }
+        if self.paths.iter().filter(|path| files::is_stdin(path)).count() > 1 {
+            return Err(Failure::Trouble("standard input can be read only once".to_owned()));
+        }
+        let is_many = self.paths.len() > 1 || self.paths.iter().any(|path| walk::is_folder(path));
+        // A fault in the user's own files is said once, not held against each deal.
+        if is_many && let Err(failure) = self.checks.shared() {
+            let (reason, exit) = failure.into_parts();
+            output::complain(&reason);
+            return Ok(exit);
+        }
+        let format = if self.json { Format::Json } else { self.format };
+        let printer = Printer::new(format, self.verbose, is_many);
+        let checker =
+            Checker { flags: &self.checks, strict: self.strict, metrics: format == Format::Csv };
+        let entries = walk::entries(&self.paths);
 
-    fn one(&self, path: &Path) -> Outcome {
-        if compose::is_package(path) {
-            let checked = Checked::of(
-                path,
-                &self.checks.options(path)?,
-                &self.checks.parts,
-                self.checks.integrity,
-            )?;
-            if self.json {
-                output::json_line(&checked)?
-            } else {
-                output::text(&checked.text(self.verbose))?
+        let (mut stream, mut tally) = (printer.start()?, Tally::new(self.verbose));
+        let mut progress = Progress::new(entries.len());
+        let work = |entry: &Entry| finish(entry, &checker, &printer);
+        pool::in_order(&entries, self.jobs, work, |entry, done| {
+            progress.advance();
+            let done = match done {
+                Ok(done) => done,
+                Err(skip) => {
+                    tally.pass_over(&entry.path, skip);
+                    return Ok(());
+                }
+            };
+            if let Some(reason) = &done.complaint {
+                progress.aside(|| output::complain(reason));
             }
-            return Ok(checked.exit);
-        }
-        let bytes = files::bytes(path)?;
-        let report =
-            uwmd_verify::verify_bytes(bytes, &files::named(path), &self.checks.options(path)?);
-        let exit = self.checks.exit(&report);
-        let file = path.to_string_lossy();
-        if self.json {
-            output::json_line(&Line { file: &file, ok: exit == Exit::Success, report: &report })?;
-        } else {
-            output::text(&text::report(&file, &report, self.verbose))?;
-            if exit == Exit::Success && report.verdict() != Verdict::Verified {
-                output::text("To the standard this is no error, so --integrity exits 0.\n")?;
-            }
-            if self.paths.len() > 1 {
-                output::text("\n")?;
-            }
-        }
-        Ok(exit)
+            tally.add(done.row);
+            progress.print(|| stream.write(done.printed))
+        })?;
+        drop(progress);
+        stream.finish(&tally)?;
+        tally.exit().ok_or_else(|| {
+            let kinds = "a deal's name ends in .uwx.md or .uw.md, a package's in .uwpkg.zip";
+            Failure::Trouble(format!("no deal to verify; {kinds}"))
+        })
     }
+}
 
-    /// Says why `path` was not checked, and lets the other files go on.
-    fn abandon(&self, path: &Path, failure: Failure) -> Exit {
-        let refusal = match &failure {
-            Failure::Refused(error) => Some(error.clone()),
-            _ => None,
-        };
-        let (reason, exit) = failure.into_parts();
-        output::complain(&reason);
-        let error = &refusal.unwrap_or_else(|| {
-            ProtocolError::new(Category::Parse, "PROTO-INPUT-UNAVAILABLE", reason)
-        });
-        let (file, verdict) = (&path.to_string_lossy(), Verdict::Unverifiable);
-        let line = Unchecked { file, ok: false, verdict, findings: [], integrity: (), error };
-        match self.json.then(|| output::json_line(&line)) {
-            Some(Err(failure)) => failure.report(),
-            _ => exit,
-        }
-    }
+/// Checks one entry and writes out its result, which is the work that the cores share.
+fn finish(entry: &Entry, checker: &Checker<'_>, printer: &Printer) -> Result<Done, Skip> {
+    let done = |subject: Subject| Done {
+        printed: printer.print(&subject),
+        row: Row::of(&subject),
+        complaint: subject.complaint(),
+    };
+    // Even a defect of ours that one file sets off must not cost the verdicts on the others.
+    panic::catch_unwind(AssertUnwindSafe(|| checker.check(entry).map(done))).unwrap_or_else(|_| {
+        let reason = format!("uwmd broke down on {}", entry.path.display());
+        Ok(done(Subject::unchecked(&entry.path, Failure::Trouble(reason))))
+    })
 }

@@ -15,6 +15,7 @@ use uwmd_verify::protocol::{Category, ProtocolError};
 use super::calc::{self, placed};
 use crate::exit::{Failure, Outcome};
 use crate::output;
+use crate::suggest::{self, nearest};
 use crate::text::Plain;
 
 #[derive(Subcommand)]
@@ -83,6 +84,7 @@ struct Heading<'a> {
 impl<'a> Heading<'a> {
     /// Also warns of what makes a result look steadier or emptier than the deal is.
     fn new(
+        deal: &Document,
         declaration: Option<Value<'a>>,
         calculation: &Calculation,
         varied: &[Reference],
@@ -105,7 +107,9 @@ impl<'a> Heading<'a> {
         varied.iter().for_each(|path| filled.set_override(path.clone(), Scalar::Number(1.0)));
         let explanation = formula.bind(&filled).explain();
         let missing = explanation.missing().iter().filter(|it| it.scalar() == Some(Scalar::Null));
-        let missing = missing.map(|it| format!("the deal does not state `{}`", it.reference()));
+        let missing = missing.map(|it| it.reference().to_string());
+        let missing = missing
+            .map(|path| format!("the deal does not state `{path}`{}", suggest::field(deal, &path)));
         let text = |name| declaration?.str_at(name);
         Self {
             id: text("id"),
@@ -131,18 +135,6 @@ impl<'a> Heading<'a> {
     fn warn(&self) {
         self.warnings.iter().for_each(|warning| output::complain(&format!("warning: {warning}")));
     }
-}
-
-/// "; did you mean …?" if one of `known` is a slip away from `typed`, or ends in it.
-fn nearest(typed: &str, known: impl Iterator<Item = String>) -> String {
-    let typed = typed.to_lowercase();
-    let slips = |name: &String| match name.to_lowercase() {
-        name if name.ends_with(&format!(".{typed}")) => 1,
-        name if name.len().abs_diff(typed.len()) > 2 => usize::MAX,
-        name => strsim::osa_distance(&typed, &name),
-    };
-    let best = known.min_by_key(slips).filter(|name| slips(name) <= 2);
-    best.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
 /// Lines of cells in columns, set to the right where `is_figure` says so.

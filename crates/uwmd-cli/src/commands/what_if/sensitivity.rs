@@ -77,7 +77,7 @@ impl Sensitivity {
         };
         let context = self.shared.context(&deal)?;
         let varied = table.axes().map(|axis| axis.variable().clone());
-        let mut heading = Heading::new(declaration, table.calculation(), &varied, &context);
+        let mut heading = Heading::new(&deal, declaration, table.calculation(), &varied, &context);
         heading.id = heading.id.or(self.metric.as_deref());
         let grid = table.evaluate(&context);
         let report = Report::new(heading, declaration, &table, &grid);

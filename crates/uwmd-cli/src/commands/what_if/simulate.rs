@@ -77,7 +77,13 @@ impl Simulate {
             run.statistics().iter().map(|&it| (it.id(), samples.statistic(it).map(Figure)));
         let drawn = samples.drawn().iter().copied().map(Figure);
         let report = Report {
-            heading: Heading::new(Some(file.root()), run.calculation(), run.variables(), &context),
+            heading: Heading::new(
+                &deal,
+                Some(file.root()),
+                run.calculation(),
+                run.variables(),
+                &context,
+            ),
             sampled: Sampled {
                 count: run.count(),
                 seed: run.seed(),

@@ -68,7 +68,9 @@ fn unknown(graph: &Graph<'_>, id: &str) -> Failure {
     Failure::Trouble(if let Some(readers) = graph.readers().remove(id) {
         format!("`{id}` is an input, read by {}", Vec::from_iter(readers).join(", "))
     } else {
-        let meant = nearest(id, graph.outputs().iter().map(|output| output.id().to_owned()));
+        let inputs = graph.readers().into_keys().map(|path| path.to_string());
+        let outputs = graph.outputs().iter().map(|output| output.id().to_owned());
+        let meant = nearest(id, outputs.chain(inputs));
         let hint = if meant.is_empty() { "; leave out the name to list them" } else { &meant };
         format!("the deal has no metric or calculation `{id}`{hint}")
     })
