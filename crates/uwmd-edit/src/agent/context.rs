@@ -72,7 +72,8 @@ pub struct Excerpt {
 
 impl Profile {
     /// Every profile.
-    pub const ALL: &[Self] = &[Self::Summary, Self::Live, Self::Compact, Self::Full, Self::Relevant];
+    pub const ALL: &[Self] =
+        &[Self::Summary, Self::Live, Self::Compact, Self::Full, Self::Relevant];
 
     /// The profile with exactly this spelling.
     pub fn from_id(id: &str) -> Option<Self> {
@@ -166,7 +167,8 @@ fn compact(deal: &Document) -> Vec<String> {
         let first = section.all_blocks().next().map(Block::ordinal);
         (rank, section.kind() != SectionKind::Extension, first)
     });
-    let sections = sections.into_iter().map(|s| format!("{}:{}", quoted(s.id()), json(s).minified()));
+    let sections =
+        sections.into_iter().map(|s| format!("{}:{}", quoted(s.id()), json(s).minified()));
     [member("frontmatter", &deal.frontmatter())].into_iter().chain(sections).collect()
 }
 
