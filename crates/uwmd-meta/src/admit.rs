@@ -6,7 +6,7 @@ use uwmd_parse::{Date, Finding, Rule, Value};
 
 /// What a value must be.
 #[derive(Clone, Copy)]
-pub(crate) enum Expect {
+pub enum Expect {
     Bool,
     Number,
     NonNegative,
@@ -30,29 +30,29 @@ pub(crate) enum Expect {
 }
 
 impl Expect {
-    pub(crate) const DIGEST: Self =
+    pub const DIGEST: Self =
         Self::That("`sha256:` and 64 lower-case hexadecimal digits", |value| {
             let hex =
                 value.as_str().and_then(|text| text.strip_prefix("sha256:")).unwrap_or_default();
             hex.len() == 64 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
         });
-    pub(crate) const CURRENCY: Self = Self::That("three capital letters, such as USD", |value| {
+    pub const CURRENCY: Self = Self::That("three capital letters, such as USD", |value| {
         value.as_str().is_some_and(|c| c.len() == 3 && c.bytes().all(|b| b.is_ascii_uppercase()))
     });
-    pub(crate) const OPEN_FRACTION: Self =
+    pub const OPEN_FRACTION: Self =
         Self::That("a fraction above 0 and below 1 (5% is 0.05)", |value| {
             value.as_f64().is_some_and(|n| n > 0.0 && n < 1.0)
         });
-    pub(crate) const BELOW_ONE: Self =
+    pub const BELOW_ONE: Self =
         Self::That("a fraction of 0 or more and below 1 (5% is 0.05)", |value| {
             value.as_f64().is_some_and(|n| (0.0..1.0).contains(&n))
         });
-    pub(crate) const ROW_INDEX: Self = Self::That("a row's number, counted from 0", |value| {
+    pub const ROW_INDEX: Self = Self::That("a row's number, counted from 0", |value| {
         // Past 2^53, binary64 no longer tells one whole number from the next.
         Self::Integer(0).holds(value) && value.as_f64() < Some((1u64 << 53) as f64)
     });
 
-    pub(crate) fn holds(self, value: Value<'_>) -> bool {
+    pub fn holds(self, value: Value<'_>) -> bool {
         let number = |test: &dyn Fn(f64) -> bool| value.as_f64().is_some_and(test);
         let text = |test: &dyn Fn(&str) -> bool| value.as_str().is_some_and(test);
         match self {
@@ -100,27 +100,27 @@ impl fmt::Display for Expect {
 
 /// Reports, under one rule, the members that are not what they must be. Each method gives the
 /// value only if it is there and admitted, so `?` stops at a bad parent and siblings go on.
-pub(crate) struct Admit<'s> {
+pub struct Admit<'s> {
     rule: Rule,
     findings: &'s mut Vec<Finding>,
 }
 
 impl<'s> Admit<'s> {
-    pub(crate) fn new(rule: Rule, findings: &'s mut Vec<Finding>) -> Self {
+    pub fn new(rule: Rule, findings: &'s mut Vec<Finding>) -> Self {
         Self { rule, findings }
     }
 
     /// The same findings, under another rule.
-    pub(crate) fn under(&mut self, rule: Rule) -> Admit<'_> {
+    pub fn under(&mut self, rule: Rule) -> Admit<'_> {
         Admit { rule, findings: self.findings }
     }
 
     /// Adds a finding that is no plain test of one value.
-    pub(crate) fn report(&mut self, finding: Finding) {
+    pub fn report(&mut self, finding: Finding) {
         self.findings.push(finding);
     }
 
-    pub(crate) fn value<'a>(&mut self, value: Value<'a>, expect: Expect) -> Option<Value<'a>> {
+    pub fn value<'a>(&mut self, value: Value<'a>, expect: Expect) -> Option<Value<'a>> {
         if expect.holds(value) {
             return Some(value);
         }
@@ -130,7 +130,7 @@ impl<'s> Admit<'s> {
     }
 
     /// A member that must be there.
-    pub(crate) fn required<'a>(
+    pub fn required<'a>(
         &mut self,
         parent: Value<'a>,
         name: &str,
@@ -144,7 +144,7 @@ impl<'s> Admit<'s> {
     }
 
     /// A member that may be absent, but not `null`.
-    pub(crate) fn optional<'a>(
+    pub fn optional<'a>(
         &mut self,
         parent: Value<'a>,
         name: &str,
@@ -154,7 +154,7 @@ impl<'s> Admit<'s> {
     }
 
     /// A member that may be absent or `null`.
-    pub(crate) fn nullable<'a>(
+    pub fn nullable<'a>(
         &mut self,
         parent: Value<'a>,
         name: &str,
@@ -164,7 +164,7 @@ impl<'s> Admit<'s> {
     }
 
     /// Reports each member of `object` that is not `known`, in code-point order.
-    pub(crate) fn closed(&mut self, object: Value<'_>, known: &[&str]) {
+    pub fn closed(&mut self, object: Value<'_>, known: &[&str]) {
         let mut unknown: Vec<_> = object.members().filter(|m| !known.contains(&m.0)).collect();
         unknown.sort_by_key(|member| member.0);
         for (name, member) in unknown {

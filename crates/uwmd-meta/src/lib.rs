@@ -24,7 +24,9 @@
 //! # Ok::<(), uwmd_parse::ParseError>(())
 //! ````
 
-mod admit;
+// For the other crates of uwmd, which are released with this one. It is no part of the API.
+#[doc(hidden)]
+pub mod admit;
 pub mod beyond;
 mod blocks;
 pub mod cash;

@@ -1,5 +1,32 @@
 //! Verifies UW Markdown deals: well formed, consistent, reproducible and untampered.
-#![allow(dead_code)]
+//!
+//! [`verify`] runs every check and gives one [`Report`]. Each module holds one check on its own.
+//!
+//! ````
+//! use uwmd_parse::{Document, Verdict};
+//! use uwmd_verify::{Options, verify};
+//!
+//! let deal = Document::parse(
+//!     r#"---
+//! uw_version: "3.0"
+//! asset_class: office
+//! ---
+//! ```json uw:section=noi_model
+//! { "net_operating_income": 450000 }
+//! ```
+//! ```json uw:section=valuation
+//! { "purchase_price": 7200000, "going_in_cap_rate": 0.0700 }
+//! ```
+//! "#,
+//! )?;
+//! let report = verify(&deal, &Options::new());
+//! assert_eq!(report.verdict(), Verdict::Failed);
+//!
+//! let fault = report.findings().find(|it| it.code() == "METRIC-01").ok_or("no fault")?;
+//! assert_eq!(fault.location().map(|place| place.line()), Some(9));
+//! assert_eq!(fault.mismatch().map(|it| it.recomputed()), Some(0.0625));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ````
 
 pub mod assembly;
 mod audit;

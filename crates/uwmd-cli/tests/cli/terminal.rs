@@ -65,7 +65,7 @@ const PRINTERS: &[&str] = &[
     "verify-metrics DEAL",
     "render DEAL",
     "render DEAL --format json",
-    "context DEAL",
+    "context DEAL --profile full",
     "module run DEAL",
     "explain",
     "completions zsh",

@@ -62,6 +62,8 @@ pub(super) fn entries(paths: &[PathBuf]) -> Vec<Entry> {
             walk.folder(path);
         } else {
             let kind = match by_name(path) {
+                // Named alone it was taken for a deal, and the report says why it is none.
+                Some(Kind::Skipped(Skip::Fragment)) if paths.len() == 1 => Kind::Deal,
                 // A fragment that is not there is a slip, not something to pass over.
                 Some(kind @ (Kind::Skipped(_) | Kind::Converted)) => {
                     fs::metadata(path).map_or_else(Kind::Unreadable, |_| kind)
