@@ -24,7 +24,10 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("Write a deal", &["init", "set", "edit", "migrate"]),
     ("Sign and attest", &["keygen", "trust", "hash", "sign", "receipt", "token"]),
     ("Exchange and extend", &["convert", "formats", "compose", "part", "package", "module"]),
-    ("Check the documents behind a deal", &["facts", "lease", "market-data", "portfolio"]),
+    (
+        "Check the documents behind a deal",
+        &["profile", "facts", "lease", "market-data", "portfolio"],
+    ),
     ("Work with a model", &["agent", "layers", "context"]),
     (
         "Run one step of the protocol, as JSON",

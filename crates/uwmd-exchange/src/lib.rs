@@ -6,7 +6,8 @@
 //! | [`package`] | Deals, parts and evidence in one archive. |
 //! | [`market`] | Market data. |
 //! | [`portfolio`] | Portfolio profiles. |
-//! | [`facts`] | Facts that are taken from source documents. |
+//! | [`facts`] | What a loan quote, an offering memorandum or an appraisal says. |
+//! | [`lease`] | Lease abstracts. |
 //!
 //! A deal keeps its digest in every form but a summary:
 //!
@@ -47,17 +48,25 @@
 //! ````
 
 mod archive;
+mod carrier;
 pub mod convert;
+mod edges;
 pub mod facts;
+pub mod lease;
 pub mod market;
 pub mod package;
 pub mod portfolio;
+mod profile;
+mod term;
 
+pub use carrier::Carrier;
+pub use profile::Profile;
+pub use term::{Absence, Term};
 use uwmd_parse::Rule;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    [convert::RULES, facts::RULES, market::RULES, package::RULES, portfolio::RULES]
-        .into_iter()
-        .flatten()
+    let documents = [facts::rules::RULES, lease::rules::RULES, market::rules::RULES];
+    let others = [convert::RULES, package::RULES, portfolio::rules::RULES, profile::RULES];
+    documents.into_iter().chain(others).flatten()
 }

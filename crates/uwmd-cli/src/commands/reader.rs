@@ -49,8 +49,16 @@ struct Manifest {
 }
 
 /// The profiles of Protocol II.3 that this program claims, and that a module may require.
-pub(super) const PROFILES: &[&str] =
-    &["module", "integrity", "representations", "sensitivity", "stochastic", "pro-forma"];
+pub(super) const PROFILES: &[&str] = &[
+    "module",
+    "integrity",
+    "representations",
+    "portfolio",
+    "sensitivity",
+    "stochastic",
+    "pro-forma",
+    "document-facts",
+];
 
 const MANIFEST: Manifest = Manifest {
     id: "uwmd-rs",
@@ -91,6 +99,7 @@ const MANIFEST: Manifest = Manifest {
         "verify-reserve-accounts",
         "verify-reserve-draws",
         "pro-forma-verify",
+        "portfolio-relationships",
     ],
     representations: Descriptor::ALL,
     supported_locales: uwmd_render::LOCALES,

@@ -6,6 +6,7 @@ mod calculations;
 mod composition;
 mod converting;
 mod desk;
+mod documents;
 mod editing;
 mod institution;
 mod manual;

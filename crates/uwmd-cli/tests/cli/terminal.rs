@@ -65,7 +65,6 @@ const PRINTERS: &[&str] = &[
     "verify-metrics DEAL",
     "render DEAL",
     "render DEAL --format json",
-    "context DEAL --profile full",
     "module run DEAL",
     "explain",
     "completions zsh",
@@ -77,7 +76,7 @@ const PRINTERS: &[&str] = &[
 fn a_closed_pipe_changes_nothing_else() {
     let desk = Desk::with(FAULTY);
     desk.write("other.uwx.md", &desk.read("deal.uwx.md").replace("402812", "402813"));
-    let raw = ["compose DEAL", "convert DEAL --to json"];
+    let raw = ["compose DEAL", "convert DEAL --to json --stdout", "context DEAL --profile full"];
     for line in PRINTERS.iter().chain(&raw).map(|line| line.replace("DEAL", "deal.uwx.md")) {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);

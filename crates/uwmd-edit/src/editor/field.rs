@@ -35,7 +35,8 @@ impl Editor<'_> {
         }
         if is_section {
             let slot = Slot::sole(deal, first, variant)?;
-            return self.finish(self.set_field(deal, &slot, field, value)?);
+            let attribute = |body| self.attribute(body, slot.head, field);
+            return self.finish(self.set_field(deal, &slot, field, value, attribute)?);
         }
         // A misspelt section would otherwise become a new entry of the frontmatter.
         let is_known = matches!(first, "frontmatter" | "quick_metrics" | "pipeline_state")
@@ -54,12 +55,14 @@ impl Editor<'_> {
         self.finish(self.set_frontmatter(deal, path, value)?)
     }
 
-    fn set_field(
+    /// `attribute` records in the new block where the value is from.
+    pub(super) fn set_field(
         &self,
         deal: &Document,
         slot: &Slot<'_>,
         field: &str,
         value: Value<'_>,
+        attribute: impl FnOnce(Body) -> Result<Body, EditError>,
     ) -> Result<Edited, EditError> {
         self.require_writable(field)?;
         let is_signed = slot.head.and_then(BlockSignature::of).is_some();
@@ -77,7 +80,7 @@ impl Editor<'_> {
                 self.body(&Draft::new(slot.section, content), slot, line_end(deal))?
             }
         };
-        let body = self.attribute(body.put(field, New::Copy(value))?, slot.head, field)?;
+        let body = attribute(body.put(field, New::Copy(value))?)?;
         let body = self.own(body)?.under(grant.as_ref())?;
         let fence = stamped.map_or_else(|| slot.new_fence(&body), |b| revised_fence(b, &body))?;
         slot.fill(deal, &fence, &body, keep, self.hash || is_signed)
@@ -104,11 +107,9 @@ impl Editor<'_> {
     ) -> Result<Body, EditError> {
         let head = head.filter(|_| self.is_person() && !field.starts_with('_'));
         let Some(content) = head.map(Block::content) else { return Ok(body) };
-        let entries = || content.get("_overrides").into_iter().flat_map(Value::items);
-        let listed = entries().enumerate().filter(|(_, entry)| entry.str_at("path") == Some(field));
-        let listed = listed.last().map(|(index, _)| index);
+        let listed = override_index(content, field);
         let method = content.str_at("_meta.provenance.resolution");
-        if listed.is_none() && method.is_none_or(|method| method.starts_with("user_")) {
+        if listed.is_err() && method.is_none_or(|method| method.starts_with("user_")) {
             return Ok(body);
         }
         let mut entry = vec![("path", New::text(field)), ("source", New::text(self.source))];
@@ -119,9 +120,16 @@ impl Editor<'_> {
             ],
             None => vec![("resolution", New::text("user_input"))],
         });
-        let index = listed.unwrap_or_else(|| entries().count());
+        let index = listed.unwrap_or_else(|end| end);
         body.put(&format!("_overrides[{index}]"), New::Object(entry))
     }
+}
+
+/// The position of the last entry of `_overrides` for `field`, or else that of a new entry.
+pub(super) fn override_index(content: Value<'_>, field: &str) -> Result<usize, usize> {
+    let entries = || content.get("_overrides").into_iter().flat_map(Value::items);
+    let listed = entries().enumerate().filter(|(_, entry)| entry.str_at("path") == Some(field));
+    listed.last().map(|(index, _)| index).ok_or_else(|| entries().count())
 }
 
 /// A new revision carries the other fields over, so they must be here and be what was hashed.

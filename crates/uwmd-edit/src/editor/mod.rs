@@ -1,5 +1,6 @@
 //! The editor of Protocol V: who may write what, and what each write records.
 
+mod acceptance;
 mod error;
 mod field;
 mod frontmatter;
@@ -15,6 +16,7 @@ use uwmd_integrity::{Digest, KeyStore, Timestamp, require_head};
 use uwmd_meta::policy::{Authority, Policies};
 use uwmd_parse::{Block, Code, Document, Finding, Severity, Value};
 
+pub use acceptance::Acceptance;
 pub use error::EditError;
 pub(crate) use error::RULES;
 use error::{FORBIDDEN, HISTORY, invalid};

@@ -11,6 +11,7 @@ use super::member::{FULL, LITE, PART};
 use super::record::semantic_digests;
 use super::rules::{MALFORMED, MISSING};
 use super::{Contents, MANIFEST_PATH, Manifest, Role};
+use crate::Profile;
 
 /// Media types by the end of a file's name; the first that fits counts.
 const MEDIA_TYPES: &[(&str, &str)] = &[
@@ -79,10 +80,10 @@ fn describe(path: &str, bytes: &[u8]) -> Json {
     let read = || lite::read(bytes, &ReadOptions::new().file_name(path)).ok();
     let record = [FULL, LITE].contains(&media_type).then(read).flatten();
     let profile = record.as_ref().and_then(|it| it.frontmatter().str_at("document_profile"));
-    let role = match (media_type, profile) {
+    let role = match (media_type, profile.map(Profile::from_id)) {
         (PART, _) => Role::ModelEncoding,
-        (_, Some("lease-abstract-v1")) => Role::LeaseAbstract,
-        (FULL | LITE, None | Some("deal-underwriting-v1")) => Role::Underwriting,
+        (_, Some(Some(Profile::LeaseAbstract))) => Role::LeaseAbstract,
+        (FULL | LITE, None | Some(Some(Profile::Deal))) => Role::Underwriting,
         (FULL | LITE, _) => Role::SourceNote,
         _ => Role::SourceEvidence,
     };

@@ -12,13 +12,11 @@ use super::rules::{
     DANGLING, DIGEST_FORM, DUPLICATE_ID, DUPLICATE_PATH, MALFORMED, ROLE, UNSAFE_PATH, WRONG_LAYER,
 };
 use crate::archive::admit_path;
+use crate::edges::EdgeType;
 
 /// The manifest's own path in a package.
 pub const MANIFEST_PATH: &str = "manifest.json";
 pub(super) const VERSION: &str = "1.0";
-
-/// The edge types that relate only business entities.
-const ENTITY_ONLY: [&str; 4] = ["owns", "borrows_against", "secures", "related_to"];
 
 /// What a package holds, and how its members relate. It serializes as it was written, with any
 /// entries that are not understood.
@@ -181,7 +179,9 @@ impl<'a> Reader<'a> {
 
     fn link(&mut self, entry: Value<'a>) -> Option<Link> {
         let kind = self.text(entry, "type");
-        if let Some(kind) = kind.filter(|kind| ENTITY_ONLY.contains(kind)) {
+        if let Some(kind) =
+            kind.filter(|it| EdgeType::from_id(it).is_some_and(|it| !it.links_members))
+        {
             let message = format!("`{kind}` relates business entities, not a package's members");
             self.faults.push(WRONG_LAYER.finding(message).at_member(entry, "type"));
         }

@@ -17,6 +17,7 @@
 
 mod container;
 mod context;
+mod documents;
 mod draft;
 mod manifest;
 mod member;
@@ -25,6 +26,7 @@ mod rules;
 mod verification;
 
 pub use container::{Contents, MAX_BYTES, Package};
+pub use documents::Companion;
 pub use draft::draft_manifest;
 pub use manifest::{MANIFEST_PATH, Manifest};
 pub use member::{Link, Member, Role};

@@ -9,9 +9,8 @@ use super::container::within;
 use super::member::PART;
 use super::rules::{CHANGED, UNCHECKED};
 use super::{Member, Package, Role};
+use crate::Profile;
 use crate::convert::{Bundle, Envelope, Refusal, Representation};
-
-const DEAL_PROFILE: &str = "deal-underwriting-v1";
 
 /// A member that could be read as a UW document.
 pub(super) enum Record {
@@ -40,13 +39,13 @@ impl Record {
     /// The profile of something other than a deal, if the file or the manifest gives it one.
     pub(super) fn other_profile<'a>(&'a self, member: &'a Member) -> Option<&'a str> {
         let own = self.entry("document_profile").and_then(Value::as_str);
-        [own, member.document_profile()].into_iter().flatten().find(|&it| it != DEAL_PROFILE)
+        [own, member.document_profile()].into_iter().flatten().find(|&it| it != Profile::Deal.id())
     }
 
     /// Whether a person who opened the file would take it for a deal.
     pub(super) fn looks_like_a_deal(&self, member: &Member) -> bool {
         match self.entry("document_profile") {
-            Some(profile) => profile.as_str() == Some(DEAL_PROFILE),
+            Some(profile) => profile.as_str() == Some(Profile::Deal.id()),
             None => self.entry("deal_id").is_some() || self.other_profile(member).is_none(),
         }
     }
@@ -58,7 +57,7 @@ impl Member {
     }
 
     /// In a role other than a deal's the name counts too, so that a wrong media type hides none.
-    fn form(&self) -> Option<Representation> {
+    pub(super) fn form(&self) -> Option<Representation> {
         let declared = Representation::from_content_type(&self.media_type).ok();
         let named = Representation::from_file_name(&self.path);
         declared.or(named.filter(|_| self.role != Role::Underwriting))

@@ -10,14 +10,17 @@ use uwmd_verify::composition::{self, Bounds, Composite, Contribution, Parts, Sta
 use uwmd_verify::{Options, Report};
 
 use super::container::within;
+use super::documents::market_data;
 use super::record::Record;
 use super::rules::{ARCHIVE, UNCHECKED};
 use super::{MAX_BYTES, Member, Package, Role};
+use crate::market::MarketData;
 
 impl Package {
     /// Checks each member against its digests, orders the members by their `contributes_to` links,
-    /// and verifies each deal. A deal's parts, document signature, receipt and the members of its
-    /// roll-ups are taken from the package; a deal or part that has changed is never used.
+    /// verifies each deal, and holds each other document to its profile. A deal's parts, document
+    /// signature, receipt, market data and the members of its roll-ups are taken from the package;
+    /// a member that has changed is never used.
     pub fn verify(&self, options: &Options, bounds: Bounds) -> Verification {
         self.verify_within(options, bounds, MAX_BYTES)
     }
@@ -26,7 +29,9 @@ impl Package {
     fn verify_within(&self, options: &Options, bounds: Bounds, room: u64) -> Verification {
         let (members, mut findings) = (self.manifest.members(), self.inventory());
         let records: Vec<_> = members.iter().map(|it| self.record(it, &mut findings)).collect();
-        let (parts, mut survey, mut nodes) = (self.parts(), Survey::default(), Vec::new());
+        let companions = self.companions(&mut findings);
+        let mut survey = Survey { market: market_data(&companions), ..Survey::default() };
+        let (parts, mut nodes) = (self.parts(), Vec::new());
         for (member, record) in members.iter().zip(&records) {
             nodes.push(survey.node(member, record.as_ref(), &parts, &mut findings));
             if survey.bytes > room {
@@ -109,6 +114,8 @@ struct Survey<'a> {
     is_any_unresolved: bool,
     /// Deals in another role or form, each with its digests.
     copies: Vec<(&'a Member, Vec<Digest>)>,
+    /// What a deal's accepted figures are held to.
+    market: Vec<MarketData<'a>>,
 }
 
 impl<'a> Survey<'a> {
@@ -132,6 +139,8 @@ impl<'a> Survey<'a> {
                 // The digest that is listed may be that of the whole, which is not at hand.
                 findings.extend(resolution.deal().and_then(|_| member.misdescribed(&digests)));
                 self.deals.extend(digests);
+                let whole = resolution.deal().unwrap_or(deal);
+                findings.extend(self.market.iter().flat_map(|data| data.confirm(whole)));
                 self.bytes += resolution.size() as u64;
                 self.used_parts.extend(resolution.parts().iter().map(|it| it.id().to_owned()));
                 self.is_any_unresolved |= resolution.deal().is_none();

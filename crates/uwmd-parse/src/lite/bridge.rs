@@ -33,6 +33,11 @@ pub(super) const CONFLICT: Rule = Rule::error("LITE_COMPILE_TARGET_CONFLICT", "L
     .why("One of the two figures would overwrite the other unseen.")
     .mend("Keep the anchor on one of the two lines.");
 
+pub(super) const VIEW: Rule = Rule::error("LITE_COMPILE_VIEW", "uwmd; RFC 0129, 4")
+    .checks("A Lite summary is not the view of a quote, an offering memorandum or an appraisal.")
+    .why("What a source says would pass for what was underwritten.")
+    .mend("Check the facts themselves with `uwmd facts validate`.");
+
 /// Far more steps than any field of the standard has. It bounds the recursion over [`Slot`]s.
 const MOST_STEPS: usize = 32;
 
@@ -51,6 +56,11 @@ pub(super) fn place<'a>(
     frontmatter: Value<'_>,
     fields: &'a [Field],
 ) -> Result<Members<'a>, Vec<Finding>> {
+    let views = ["loan-quote-v1", "offering-memorandum-v1", "appraisal-abstract-v1"];
+    if let Some(profile) = frontmatter.str_at("document_profile").filter(|it| views.contains(it)) {
+        let fault = VIEW.finding(format!("a view of `{profile}` does not compile to a deal"));
+        return Err(vec![fault.at_member(frontmatter, "document_profile")]);
+    }
     let mut faults: Vec<_> = ["deal_id", "deal_name", "created"]
         .into_iter()
         .filter_map(|key| check_identity(frontmatter, key))

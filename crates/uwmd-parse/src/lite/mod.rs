@@ -73,6 +73,7 @@ pub(crate) const RULES: &[Rule] = &[
     bridge::UNKNOWN,
     bridge::UNIT,
     bridge::CONFLICT,
+    bridge::VIEW,
 ];
 
 /// Reads a file of either form as a deal. A name that ends in `.uw.md` or `.uwx.md` says which

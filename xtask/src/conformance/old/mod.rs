@@ -6,6 +6,7 @@
 
 mod composition;
 mod lite;
+mod market;
 mod modules;
 pub(super) mod outline;
 mod receipts;

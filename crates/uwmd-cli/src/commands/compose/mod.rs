@@ -12,7 +12,7 @@ use uwmd_verify::Options;
 use uwmd_verify::composition::{self, Bounds, Part};
 
 use self::folder::Beside;
-pub(crate) use self::package::{Checked, is_package};
+pub(crate) use self::package::{Checked, is_package, open as open_package, open_manifest};
 use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
@@ -162,7 +162,5 @@ fn has_errors(findings: &[Finding]) -> bool {
 
 /// Findings go to standard error where standard output may be a file.
 fn complain(findings: &[Finding]) {
-    use std::io::Write;
-    // With standard error gone there is nobody left to tell.
-    let _ = anstream::stderr().write_all(text::findings(findings.iter(), false).as_bytes());
+    output::aside(&text::findings(findings.iter(), false));
 }

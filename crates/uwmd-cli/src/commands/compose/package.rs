@@ -88,7 +88,7 @@ pub(super) fn is_packed(path: &Path) -> bool {
     name.ends_with(ARCHIVE) || name.ends_with(CONTEXT)
 }
 
-fn open(path: &Path) -> Result<Opened, Failure> {
+pub(crate) fn open(path: &Path) -> Result<Opened, Failure> {
     let name = path.to_string_lossy();
     Ok(match path.parent().filter(|_| path.ends_with(MANIFEST_PATH)) {
         Some(folder) => {
@@ -145,13 +145,16 @@ fn unpack(archive: &Path, output: &Path) -> Outcome {
     say(output, &members(&package))
 }
 
+/// A package's manifest, which may also be a file on its own.
+pub(crate) fn open_manifest(path: &Path) -> Result<Result<Manifest, Vec<Finding>>, Failure> {
+    if path.extension().is_some_and(|it| it == "json") && !is_packed(path) {
+        return Ok(Manifest::read(files::bytes(path)?, &files::named(path)));
+    }
+    Ok(open(path)?.map(|package| package.manifest().clone()))
+}
+
 fn list(path: &Path, json: bool) -> Outcome {
-    let is_bare = path.extension().is_some_and(|it| it == "json") && !is_packed(path);
-    let read = if is_bare {
-        Manifest::read(files::bytes(path)?, &files::named(path))
-    } else {
-        open(path)?.map(|package| package.manifest().clone())
-    };
+    let read = open_manifest(path)?;
     let faults = read.as_ref().err().map_or(&[][..], Vec::as_slice);
     match (&read, json) {
         (_, true) => output::json(

@@ -15,7 +15,7 @@ use crate::files;
 
 /// What every write takes.
 #[derive(Args)]
-pub(super) struct Terms {
+pub(crate) struct Terms {
     /// Who asks for the write [default: your login name]
     #[arg(long, value_name = "NAME")]
     actor: Option<String>,
@@ -35,12 +35,12 @@ pub(super) struct Terms {
     #[arg(long, value_name = "FILE", requires = "keystore")]
     token: Option<PathBuf>,
     #[command(flatten)]
-    when: When,
+    pub(crate) when: When,
 }
 
 impl Terms {
     /// Has `work` use the editor that writes as `source`.
-    pub(super) fn with(&self, source: &str, work: impl FnOnce(Editor<'_>) -> Outcome) -> Outcome {
+    pub(crate) fn with(&self, source: &str, work: impl FnOnce(Editor<'_>) -> Outcome) -> Outcome {
         let actor = actor(self.actor.as_deref());
         let keys = self.keystore.as_deref().map(keystore).transpose()?;
         let token = self.token.as_deref().map(files::bytes).transpose()?;

@@ -10,6 +10,8 @@ mod program;
 mod set;
 
 use clap::Subcommand;
+pub(super) use diff::account;
+pub(super) use flags::Terms;
 use uwmd_edit::EditError;
 
 use super::signing::decline;
@@ -48,6 +50,6 @@ impl Command {
 }
 
 /// Shows a refusal to a person.
-fn refused(error: EditError) -> Failure {
+pub(super) fn refused(error: EditError) -> Failure {
     decline([error.finding()], "nothing was written")
 }

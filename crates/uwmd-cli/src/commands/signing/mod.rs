@@ -52,7 +52,7 @@ impl Command {
 
 /// The time that a command goes by.
 #[derive(Args)]
-pub(super) struct When {
+pub(crate) struct When {
     /// The time to go by in place of the clock's, such as 2027-03-01T09:30:00Z
     #[arg(long, value_name = "TIME", value_parser = timestamp)]
     at: Option<Timestamp>,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use uwmd_exchange::Profile;
 use uwmd_parse::{Document, Finding, STANDARD_SECTIONS, Severity, Verdict, lite};
 use uwmd_render::KeyMetrics;
 use uwmd_verify::protocol::{Category, ProtocolError};
@@ -180,10 +181,12 @@ impl Checker<'_> {
 }
 
 /// Whether this is market data or the like. Naming another profile is not enough: whatever has a
-/// deal's metrics or sections is verified as a deal.
+/// deal's metrics or figures is verified as a deal.
 fn is_other_kind(document: &Document) -> bool {
     let frontmatter = document.frontmatter();
-    frontmatter.str_at("document_profile").is_some_and(|it| it != "deal-underwriting-v1")
+    // Lease abstracts and notes keep their payload in `deal_context`, which has no figures.
+    let has_figures = |id| id != "deal_context" && STANDARD_SECTIONS.contains(&id);
+    frontmatter.str_at("document_profile").is_some_and(|it| it != Profile::Deal.id())
         && frontmatter.get("quick_metrics").is_none()
-        && !document.sections().any(|section| STANDARD_SECTIONS.contains(&section.id()))
+        && !document.sections().any(|section| has_figures(section.id()))
 }

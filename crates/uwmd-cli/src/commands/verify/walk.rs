@@ -41,7 +41,9 @@ impl Skip {
     pub(super) fn words(self) -> [&'static str; 3] {
         match self {
             Self::Fragment => ["fragment", "fragments", " (read only as part of a deal)"],
-            Self::OtherProfile => ["document", "documents", " of another profile than a deal's"],
+            Self::OtherProfile => {
+                ["document", "documents", " of another profile (see `uwmd profile`)"]
+            }
             Self::Hidden => ["hidden entry", "hidden entries", ""],
             Self::LinkedFolder => ["link to a folder", "links to folders", ""],
             Self::EmptyFolder => ["empty folder", "empty folders", ""],

@@ -1,0 +1,211 @@
+//! The members that are neither deals nor plain evidence, each under its own profile.
+
+use std::collections::{HashMap, HashSet};
+
+use uwmd_parse::{Document, Finding, JsonFile};
+
+use super::container::within;
+use super::record::Record;
+use super::{Member, Package, Role};
+use crate::facts::rules::HISTORY;
+use crate::facts::{Facts, Sources};
+use crate::lease::LeaseAbstract;
+use crate::market::MarketData;
+use crate::profile::IDENTITY;
+use crate::{Carrier, Profile};
+
+/// A member whose bytes and digests hold, read under a profile.
+#[derive(Debug)]
+pub struct Companion {
+    profile: Profile,
+    body: Body,
+}
+
+#[derive(Debug)]
+enum Body {
+    Markdown(Document),
+    Json(JsonFile),
+}
+
+impl Companion {
+    /// What it is for.
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    /// Its content, for the reader of that profile.
+    pub fn carrier(&self) -> Carrier<'_> {
+        match &self.body {
+            Body::Markdown(document) => document.into(),
+            Body::Json(file) => file.into(),
+        }
+    }
+
+    fn faults(&self, member: &Member, sources: &Sources) -> Vec<Finding> {
+        match (&self.body, self.profile) {
+            (Body::Markdown(document), _) => Profile::check(document, sources),
+            (Body::Json(file), Profile::Facts(_)) => {
+                Facts::read(file, self.profile.purpose(), sources).err().unwrap_or_default()
+            }
+            (Body::Json(file), Profile::LeaseAbstract) => {
+                LeaseAbstract::read(file).map_or_else(|it| it, |it| it.warnings())
+            }
+            (Body::Json(_), _) => vec![member.unchecked("its profile has no JSON form")],
+        }
+    }
+}
+
+impl Package {
+    /// The members whose bytes are here unchanged, as the sources that facts may cite.
+    pub fn sources(&self) -> Sources {
+        let intact = self.manifest.members().iter().filter(|it| self.bytes(it).is_some());
+        intact.map(Member::id).fold(Sources::new(), Sources::with)
+    }
+
+    /// The member `id` as a lease abstract, a note, market data or facts.
+    ///
+    /// # Errors
+    /// Refuses a member of any other kind, and gives all that is wrong with the package's files or
+    /// with any such document in it, its history included.
+    pub fn companion(&self, id: &str) -> Result<Companion, Vec<Finding>> {
+        let mut faults = self.inventory();
+        let mut companions = self.companions(&mut faults);
+        let members = companions.keys().filter_map(|id| self.manifest.member(id));
+        for member in members {
+            let record = self.record(member, &mut faults);
+            faults.extend(record.and_then(|record| member.misdescribed(&record.digests())));
+        }
+        let found = companions.remove(id);
+        if found.is_none() && faults.is_empty() {
+            let finding =
+                IDENTITY.finding(format!("no member `{id}` has a profile to check it by"));
+            faults.push(finding.at_member(self.manifest.root(), "members"));
+        }
+        crate::carrier::unless_faulty(found, faults)
+    }
+
+    /// Every such member by its id, once its faults are reported.
+    pub(super) fn companions(&self, findings: &mut Vec<Finding>) -> HashMap<&str, Companion> {
+        let members = self.manifest.members().iter().filter(|it| it.role != Role::Underwriting);
+        let read: Vec<_> =
+            members.filter_map(|it| Some((it, self.read_companion(it, findings)?))).collect();
+        if read.is_empty() {
+            return HashMap::new();
+        }
+        let sources = self.sources();
+        findings.extend(read.iter().flat_map(|(member, it)| it.faults(member, &sources)));
+        let facts = read.iter().filter_map(|(member, it)| {
+            Some((
+                member.id(),
+                Facts::read(it.carrier(), Some(it.profile.purpose()?), &sources).ok()?,
+            ))
+        });
+        findings.extend(self.history_faults(&facts.collect::<Vec<_>>()));
+        read.into_iter().map(|(member, companion)| (member.id(), companion)).collect()
+    }
+
+    fn read_companion(&self, member: &Member, findings: &mut Vec<Finding>) -> Option<Companion> {
+        let by_role = (member.role == Role::LeaseAbstract).then_some(Profile::LeaseAbstract);
+        let listed = member.document_profile().map_or(by_role, Profile::from_id);
+        // A record that cannot be read is reported with the others.
+        let body = match self.record(member, &mut Vec::new()) {
+            Some(Record::Markdown(document)) => Body::Markdown(document),
+            Some(Record::Model(envelope)) => Body::Markdown(envelope.to_deal().ok()?),
+            None if member.form().is_some() || listed.is_none_or(|it| it == Profile::Deal) => {
+                return None;
+            }
+            None if member.media_type == "application/json" => {
+                let read = JsonFile::read(self.bytes(member)?, &within(&self.name, &member.path));
+                Body::Json(read.map_err(|error| findings.push(error.finding().clone())).ok()?)
+            }
+            // A note may be any file; a profile with a contract may not.
+            None if listed == Some(Profile::SourceNote) => return None,
+            None => {
+                findings.push(member.unchecked("it is neither UW Markdown nor JSON"));
+                return None;
+            }
+        };
+        let profile = match &body {
+            Body::Json(_) => listed.filter(|&it| it != Profile::SourceNote)?,
+            Body::Markdown(document) => {
+                let own = Profile::of(document).filter(|&it| it != Profile::Deal);
+                // A note need not say what it is. If it looks like a deal, it is reported as one.
+                let is_plain_note = own.is_none() && listed == Some(Profile::SourceNote);
+                let claimed = listed.filter(|&it| it != Profile::Deal && !is_plain_note);
+                claimed
+                    .map(|it| it.require(document))
+                    .transpose()
+                    .map_err(|it| findings.extend(it))
+                    .ok()?;
+                own?
+            }
+        };
+        Some(Companion { profile, body })
+    }
+
+    /// RFC 0129, 4: what a document supersedes is linked to it, and to its own sources.
+    fn history_faults(&self, all: &[(&str, Facts<'_>)]) -> Vec<Finding> {
+        let links = self.manifest.links().iter();
+        let links: HashSet<_> = links.map(|it| (it.kind(), it.from(), it.to())).collect();
+        let mut by_id = HashMap::new();
+        let mut faults = Vec::new();
+        let fault = |facts: &Facts<'_>, name, message| {
+            HISTORY.finding(message).at_member(facts.payload, name)
+        };
+        for entry @ (_, facts) in all {
+            if by_id.insert(facts.id(), entry).is_some() {
+                let message = format!("two documents have the id `{}`", facts.id());
+                faults.push(fault(facts, "document_id", message));
+            }
+        }
+        let prior_of = |facts: &Facts<'_>| by_id.get(facts.supersedes()?).copied();
+        let circular =
+            cycles(all.iter().filter_map(|(_, it)| Some((it.id(), it.supersedes()?))).collect());
+        for (member, facts) in all {
+            let Some(id) = facts.supersedes() else { continue };
+            let cause = match prior_of(facts) {
+                None => "is not in the package, or is at fault",
+                Some(_) if circular.contains_key(facts.id()) => {
+                    "has a history that goes in a circle"
+                }
+                Some((prior, _)) if !links.contains(&("supersedes", member, prior)) => {
+                    "has no `supersedes` link from it"
+                }
+                Some((prior, earlier)) => {
+                    let mut sources = earlier.governing_documents();
+                    if sources.all(|source| links.contains(&("abstracts", prior, source))) {
+                        continue;
+                    }
+                    "lacks an `abstracts` link to one of its sources"
+                }
+            };
+            faults.push(fault(facts, "supersedes", format!("the earlier document `{id}` {cause}")));
+        }
+        faults
+    }
+}
+
+/// The market data among `companions` that is admitted, in the order of its ids.
+pub(super) fn market_data<'a>(companions: &'a HashMap<&str, Companion>) -> Vec<MarketData<'a>> {
+    let read = |companion: &'a Companion| match &companion.body {
+        Body::Markdown(document) => MarketData::read(document).ok(),
+        Body::Json(_) => None,
+    };
+    let mut data: Vec<_> = companions.values().filter_map(read).collect();
+    data.sort_by_key(|it| (it.origin().document_id, it.origin().as_of));
+    data
+}
+
+/// What is left of a map from each id to the one before it, once every end has been peeled away.
+fn cycles<'a>(mut prior: HashMap<&'a str, &'a str>) -> HashMap<&'a str, &'a str> {
+    let mut successors = HashMap::<_, usize>::new();
+    prior.values().for_each(|&id| *successors.entry(id).or_default() += 1);
+    let mut ends: Vec<_> =
+        prior.keys().copied().filter(|id| !successors.contains_key(id)).collect();
+    while let Some(end) = ends.pop() {
+        let Some(id) = prior.remove(end) else { continue };
+        let left = successors.entry(id).and_modify(|left| *left -= 1).or_default();
+        ends.extend((*left == 0).then_some(id));
+    }
+    prior
+}
