@@ -1,6 +1,7 @@
 //! The conformance runner and the generator of the rule reference.
 
 mod conformance;
+mod embed;
 mod error;
 mod implementation;
 mod rules;
@@ -19,12 +20,15 @@ enum Task {
     Conformance(conformance::Options),
     /// Write docs/rules.md from the rule catalogue
     Rules(rules::Options),
+    /// Package the libraries, and run the programs of docs/embedding.md against them
+    Embed,
 }
 
 fn main() -> ExitCode {
     let held = match Task::parse() {
         Task::Conformance(options) => conformance::run(&options),
         Task::Rules(options) => rules::run(&options),
+        Task::Embed => embed::run(),
     };
     match held {
         Ok(true) => ExitCode::SUCCESS,

@@ -35,6 +35,7 @@ use std::collections::BTreeMap;
 
 pub use roots::rates_of_return;
 pub use rules::explain_refusal;
+pub use uwmd_parse;
 use uwmd_parse::{Document, Finding, Location, Rule, Severity, Span, Verdict};
 
 /// Checks that a deal foots. `prior` is what the standard's own checks have found in it.

@@ -109,7 +109,7 @@ impl CalcErrorKind {
 
     /// An error of this kind at `value`, saying that it must be `wanted`.
     pub(crate) fn mistyped(self, value: Value<'_>, wanted: &str) -> CalcError {
-        self.error(format!("`{}` is {value}; it must be {wanted}", value.path()))
+        self.error(format!("`{}` is {value:#}; it must be {wanted}", value.path()))
             .at(value.location())
     }
 }

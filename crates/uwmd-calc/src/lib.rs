@@ -26,3 +26,4 @@ pub mod stochastic;
 pub mod waterfall;
 
 pub use error::{CalcError, CalcErrorKind};
+pub use uwmd_parse;

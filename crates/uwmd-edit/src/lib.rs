@@ -37,6 +37,9 @@ pub use editor::{Acceptance, Confidence, Edit, EditError, Edited, Editor, Notice
 pub use outcome::{Action, Change, StampError, Stamped};
 pub use stamping::Stamping;
 pub use starter::Starter;
+pub use uwmd_integrity;
+pub use uwmd_meta;
+pub use uwmd_parse;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static uwmd_parse::Rule> {

@@ -62,7 +62,11 @@ mod term;
 pub use carrier::Carrier;
 pub use profile::Profile;
 pub use term::{Absence, Term};
+pub use uwmd_edit;
+pub use uwmd_integrity;
+pub use uwmd_parse;
 use uwmd_parse::Rule;
+pub use uwmd_verify;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -52,6 +52,7 @@ pub use envelope::{canonical_envelope, envelope_digest, snapshot_digest};
 pub use jcs::{NotCanonical, canonical_json, canonical_value};
 pub use keys::{Algorithm, KeyError, KeyStore, PublicKey, SignatureError, SigningKey};
 pub use timestamp::Timestamp;
+pub use uwmd_parse;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static uwmd_parse::Rule> {

@@ -124,7 +124,7 @@ impl<'s> Admit<'s> {
         if expect.holds(value) {
             return Some(value);
         }
-        let message = format!("`{}` is {value}; it must be {expect}", value.path());
+        let message = format!("`{}` is {value:#}; it must be {expect}", value.path());
         self.report(self.rule.finding(message).at(value));
         None
     }

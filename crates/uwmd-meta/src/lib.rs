@@ -54,6 +54,7 @@ pub use frontmatter::is_custom_class;
 pub use instant::Instant;
 pub use readiness::{Readiness, Stage};
 pub use source::{is_resolution, is_source};
+pub use uwmd_parse;
 use uwmd_parse::{Document, Finding, Rule};
 
 /// What the rules made of a deal.

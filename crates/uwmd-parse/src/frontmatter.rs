@@ -36,17 +36,22 @@ fn locate(source: &Arc<Source>) -> Result<(Span, Range<usize>, usize), ParseErro
     let text = &source.text;
     let (first, start) = line_at(text, source.start());
     let head = source.start()..source.start() + first.len();
-    let refuse = |cause: &str, remedy: &'static str| {
+    let refuse = |cause: &str, remedy: &str| {
         let message = format!("{cause}, so it declares no `uw_version`; {}", supported());
         let error = ParseErrorKind::UnsupportedVersion.at(source.locate(head.clone()), message);
-        Err(error.map(|finding| finding.with_remedy(remedy)))
+        Err(error.map(|finding| finding.with_remedy(remedy.to_owned())))
     };
     if !is_delimiter(first) {
         return if text.lines().take(200).any(|line| line.starts_with("uw_version:")) {
-            refuse(
-                "the file's first line is not the `---` that opens its frontmatter",
-                "Make `---` the first line; move a title or blank lines below the frontmatter.",
-            )
+            let remedy = match text.lines().take(200).position(is_delimiter) {
+                Some(above) => format!(
+                    "Start the file with the `---` of line {}, and move what is above it to after \
+                     the closing `---`.",
+                    above + 1
+                ),
+                None => "Put a line of `---` above the entries, and another below them.".to_owned(),
+            };
+            refuse("the file's first line is not the `---` that opens its frontmatter", &remedy)
         } else {
             refuse(
                 "the file has no frontmatter",
@@ -115,6 +120,9 @@ pub(crate) fn require_version(frontmatter: Value<'_>) -> Result<(), ParseError> 
         Some(version) if version.as_str() == Some(FORMAT_VERSION) => return Ok(()),
         Some(version) if version.as_f64() == Some(3.0) => {
             (format!("`uw_version` is the number {version}, not text"), Some(DECLARE))
+        }
+        Some(version) if version.respelt() == Some(format!("\"{FORMAT_VERSION}\"")) => {
+            (format!("`uw_version` is {version}, with curly quotes"), Some(DECLARE))
         }
         Some(version) => (format!("`uw_version` is {version}"), None),
         None if frontmatter.get("uw_lite_version").is_some() => {

@@ -42,6 +42,7 @@ mod options;
 pub mod period;
 mod projection;
 mod representation;
+mod respell;
 mod route;
 mod rule;
 mod section;

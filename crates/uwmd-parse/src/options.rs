@@ -45,21 +45,35 @@ impl ReadOptions {
 
     pub(crate) fn admit_bytes(&self, bytes: Vec<u8>) -> Result<Arc<Source>, ParseError> {
         self.admit_size(bytes.len())?;
-        if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'-', 0, ..] | [0, b'-', ..])
-        {
-            return Err(self.refuse(ParseErrorKind::Encoding, "the file is UTF-16, not UTF-8"));
+        let recode = |error: ParseError, from: &str| {
+            let remedy =
+                format!("Save it as UTF-8, or convert it with `iconv -f {from} -t UTF-8`.");
+            error.map(|finding| finding.with_remedy(remedy))
+        };
+        let wide = match bytes[..] {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some("UTF-16"),
+            [1..=255, 0, 1..=255, 0, ..] => Some("UTF-16LE"),
+            [0, 1..=255, 0, 1..=255, ..] => Some("UTF-16BE"),
+            _ => None,
+        };
+        if let Some(from) = wide {
+            let message = "the file is UTF-16, not UTF-8";
+            return Err(recode(self.refuse(ParseErrorKind::Encoding, message), from));
         }
         String::from_utf8(bytes).map(|text| self.source(text)).map_err(|error| {
             let (bytes, at) = (error.as_bytes(), error.utf8_error().valid_up_to());
+            let meant = windows_1252(bytes[at]);
             let message = format!(
-                "byte 0x{:02X} is not UTF-8; the file may have been saved as Windows-1252",
+                "byte 0x{:02X} is not UTF-8; the file may have been saved as Windows-1252, where \
+                 it is `{meant}`",
                 bytes[at]
             );
-            // Enough of the file to show the line at fault.
-            let rest = bytes[at..].iter().take(200).take_while(|&&byte| byte != b'\n').count();
-            let shown = self.source(String::from_utf8_lossy(&bytes[..at + rest]).into_owned());
-            let place = shown.locate(at..at + char::REPLACEMENT_CHARACTER.len_utf8());
-            ParseErrorKind::Encoding.at(place, message)
+            // Enough of the file to show the line at fault, as it was probably meant.
+            let rest = bytes[at..].iter().take(200).take_while(|&&byte| byte != b'\n');
+            let mut shown = String::from_utf8_lossy(&bytes[..at]).into_owned();
+            shown.extend(rest.map(|&byte| windows_1252(byte)));
+            let place = self.source(shown).locate(at..at + meant.len_utf8());
+            recode(ParseErrorKind::Encoding.at(place, message), "WINDOWS-1252")
         })
     }
 
@@ -80,4 +94,10 @@ impl ReadOptions {
     fn source(&self, text: String) -> Arc<Source> {
         Source::new(self.file_name.clone(), text)
     }
+}
+
+/// The encoding differs from Latin-1 only in these 32 bytes.
+fn windows_1252(byte: u8) -> char {
+    const HIGH: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
+    byte.checked_sub(0x80).and_then(|index| HIGH.chars().nth(index.into())).unwrap_or(byte.into())
 }

@@ -188,7 +188,7 @@ pub struct Malformed<'a> {
 
 impl<'a> Malformed<'a> {
     fn new(value: Value<'a>, wanted: impl fmt::Display) -> Self {
-        let message = format!("`{}` is {value}; it must be {wanted}", value.path());
+        let message = format!("`{}` is {value:#}; it must be {wanted}", value.path());
         Self { value, member: None, message }
     }
 

@@ -98,6 +98,12 @@ impl<'a> Value<'a> {
         (self.kind() == Kind::Number).then(|| number::decimals(self.raw()))
     }
 
+    /// What to write in place of text that is a figure, a date or a quotation in a person's own
+    /// spelling: `0.065` for `"6.5%"`. A date that can be read in two ways gives both.
+    pub fn respelt(self) -> Option<String> {
+        crate::respell::respell(self.as_str()?)
+    }
+
     /// The value exactly as written.
     #[inline]
     pub fn raw(self) -> &'a str {
@@ -228,6 +234,7 @@ impl<'a> Value<'a> {
 }
 
 /// Shows the value in a message: a scalar as written, cut short if long; a collection by its kind.
+/// `{:#}` is for a value that is at fault, and adds its [mended spelling](Value::respelt).
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST: usize = 60;
@@ -235,7 +242,10 @@ impl fmt::Display for Value<'_> {
             (Kind::Array, _) if self.children().next().is_none() => f.write_str("an empty list"),
             (kind @ (Kind::Null | Kind::Array | Kind::Object), _) => kind.fmt(f),
             (_, Some((cut, _))) => write!(f, "{}…", &self.raw()[..cut]),
-            (_, None) => f.write_str(self.raw()),
+            (_, None) => match f.alternate().then(|| self.respelt()).flatten() {
+                Some(meant) => write!(f, "{} (perhaps {meant})", self.raw()),
+                None => f.write_str(self.raw()),
+            },
         }
     }
 }

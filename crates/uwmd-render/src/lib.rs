@@ -43,3 +43,5 @@ pub use locale::LOCALES;
 pub use markdown::{chat, summary};
 pub use safe::{Plain, csv_cell};
 pub use size::Size;
+pub use uwmd_parse;
+pub use uwmd_verify;

@@ -59,6 +59,10 @@ pub use catalogue::{rule, rules};
 pub use check::{Area, Check};
 pub use options::Options;
 pub use report::{Report, verify, verify_bytes};
+pub use uwmd_calc;
+pub use uwmd_integrity;
+pub use uwmd_meta;
+pub use uwmd_parse;
 
 /// `number` and `noun`, in the plural unless there is one: "3 blocks".
 pub(crate) fn count(number: usize, noun: &str) -> String {

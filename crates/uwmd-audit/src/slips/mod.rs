@@ -2,7 +2,7 @@
 
 mod fields;
 
-use uwmd_parse::{Document, Figure, Kind, Rule, Severity, Value};
+use uwmd_parse::{Document, Finding, Kind, Rule, Severity, Value};
 
 use self::fields::{Field, Vocabulary};
 use crate::engine::Ledger;
@@ -80,13 +80,15 @@ impl<'a> Walker<'_, 'a> {
 
     fn text(self, value: Value<'a>) {
         let path = value.path();
-        let finding = match value.as_str().and_then(number_in) {
-            Some(number) => TEXT
-                .finding(format!("`{path}` is the text {value}, so no check reads it"))
-                .with_remedy(format!(
-                    "Write it as a number: {}.",
-                    Figure(number).to_string().replace(',', "")
-                )),
+        let finding = match value.as_str().filter(|text| number_in(text).is_some()) {
+            Some(text) => {
+                let message = format!("`{path}` is the text {value}, so no check reads it");
+                // `1,25` may be a decimal or a slip, so nothing is proposed for it.
+                let plain = text.trim().parse::<f64>().is_ok().then(|| text.trim().to_owned());
+                let remedy =
+                    value.respelt().or(plain).map(|it| format!("Write it as a number: {it}."));
+                remedy.into_iter().fold(TEXT.finding(message), Finding::with_remedy)
+            }
             None => TEXT
                 .finding(format!("`{path}` is {value}, where a number belongs"))
                 .with_severity(Severity::Warning),

@@ -153,7 +153,7 @@ impl<'a> Form<'a> {
         read: impl FnOnce(Value<'a>) -> Option<T>,
     ) -> Result<Option<T>, EditError> {
         let Some(value) = self.0.get(name) else { return Ok(None) };
-        let message = || format!("`{}` is {value}; it must be {wanted}", value.path());
+        let message = || format!("`{}` is {value:#}; it must be {wanted}", value.path());
         read(value).map(Some).ok_or_else(|| INVALID.finding(message()).at(value).into())
     }
 

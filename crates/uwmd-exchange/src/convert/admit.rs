@@ -151,7 +151,7 @@ fn shaped(value: Value<'_>, shape: Shape) -> Admitted {
     if shape.admits(value) {
         return Ok(());
     }
-    fault(value, &format!("is {value}; it must be {}", shape.words()))
+    fault(value, &format!("is {value:#}; it must be {}", shape.words()))
 }
 
 fn has(object: Value<'_>, name: &str) -> Admitted {
@@ -227,7 +227,7 @@ fn block(slot: Slot<'_>) -> Admitted {
     BLOCK.into_iter().try_for_each(|part| object(slot.block, part))?;
     for (name, value) in model::members(slot.block, "annotation") {
         if matches!(value.kind(), Kind::Null | Kind::Array | Kind::Object) {
-            return fault(value, &format!("is {value}; it must be text, a number or a boolean"));
+            return fault(value, &format!("is {value:#}; it must be text, a number or a boolean"));
         }
         if name == "section" {
             names_section(value, slot.section)?;

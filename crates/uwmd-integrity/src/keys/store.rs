@@ -144,7 +144,13 @@ impl From<&PublicKey> for KeyStore {
 }
 
 fn read(text: &str) -> Result<JsonFile, KeyError> {
-    JsonFile::parse(text).map_err(|error| KeyError::BadStore(error.to_string()))
+    JsonFile::parse(text).map_err(|error| match error.finding().location() {
+        // The reader's message could quote a private key that was given by mistake.
+        Some(place) if text.contains("\"d\"") => {
+            KeyError::BadStore(format!("{place}: not valid JSON"))
+        }
+        _ => KeyError::BadStore(error.to_string()),
+    })
 }
 
 fn entries(file: &JsonFile) -> Result<Value<'_>, KeyError> {

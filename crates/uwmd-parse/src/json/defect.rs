@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::mend::mended;
 use super::parser::MAX_DEPTH;
 use crate::location::Source;
 use crate::{Kind, ParseError, ParseErrorKind};
@@ -138,7 +139,9 @@ impl Fault {
         let (what, remedy) = self.defect.wording(&found);
         let kind =
             if matches!(self.defect, Defect::TooDeep) { ParseErrorKind::Limit } else { kind };
-        kind.at(place, format!("{subject} {what}")).map(|mut finding| {
+        let mended = mended(&self.defect, &source.text, self.span.clone());
+        let mended = mended.map(|line| format!("; write `{line}`")).unwrap_or_default();
+        kind.at(place, format!("{subject} {what}{mended}")).map(|mut finding| {
             if let Defect::RepeatedName(first) = &self.defect {
                 finding = finding.with_related(source.locate(first.clone()), "first named here");
             }

@@ -1,6 +1,7 @@
 //! I-JSON (RFC 7493) onto the tape.
 
 mod defect;
+mod mend;
 mod parser;
 mod scan;
 mod translation;

@@ -28,7 +28,7 @@ pub(crate) fn read<'a, T>(
     convert: impl FnOnce(Value<'a>) -> Option<T>,
 ) -> Shaped<T> {
     convert(value)
-        .ok_or_else(|| Misshapen::at(value, format!("this is {value}; it must be {wanted}")))
+        .ok_or_else(|| Misshapen::at(value, format!("this is {value:#}; it must be {wanted}")))
 }
 
 /// What `item` makes of each item of a list that is not empty.

@@ -55,7 +55,7 @@ impl Form {
             let path = value.path();
             let name =
                 if path.is_empty() { "the manifest".to_owned() } else { format!("`{path}`") };
-            let message = format!("{name} is {value}; it must be {}", self.description());
+            let message = format!("{name} is {value:#}; it must be {}", self.description());
             return findings.push(rule.finding(message).at(value));
         }
         match self {

@@ -132,7 +132,7 @@ impl<'a> Claim<'a> {
                     faults.push(Fault::new("unsupported_registry", origin, reason));
                 }
                 "conventions" | "timeline" if !value.is_object() => {
-                    let reason = format!("`{name}` is {value}; it must be an object");
+                    let reason = format!("`{name}` is {value:#}; it must be an object");
                     faults.push(Fault::new(INVALID_MEMBER, origin, reason));
                 }
                 "conventions" => faults.extend(value.members().filter_map(|(name, value)| {

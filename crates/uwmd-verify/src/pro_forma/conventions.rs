@@ -50,7 +50,7 @@ pub(super) fn fault(name: &str, value: Value<'_>) -> Option<String> {
         return Some(format!("`{name}` is not a registered convention"));
     };
     (!is_among(value.as_str(), choices))
-        .then(|| format!("`{name}` is {value}; it must be `{}`", choices.join("` or `")))
+        .then(|| format!("`{name}` is {value:#}; it must be `{}`", choices.join("` or `")))
 }
 
 /// The conventions in force.

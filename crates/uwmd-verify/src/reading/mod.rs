@@ -6,6 +6,7 @@
 mod blocks;
 mod markdown;
 mod shapes;
+mod spellings;
 
 use uwmd_parse::{BlockStatus, Document, Finding, Rule, Severity, Verdict};
 
@@ -55,6 +56,10 @@ const MISSHAPEN: Rule = Rule::warning("READ-10", "uwmd; Format Part IV")
     .checks("Tenants and units are lists, and groups such as `uses` are objects.")
     .why("No rule looks inside a group of another shape, so its figures pass unchecked.")
     .mend("Write the member as the standard's template for its section does.");
+const SPELLING: Rule = Rule::warning("READ-11", "uwmd; Format Part IV")
+    .checks("Dates are written YYYY-MM-DD, and the frontmatter's quotes are straight.")
+    .why("No check reads a date in another spelling, and curly quotes become part of the text.")
+    .mend("Write the value as shown.");
 
 pub(crate) const RULES: &[Rule] = &[
     UNREAD,
@@ -67,6 +72,7 @@ pub(crate) const RULES: &[Rule] = &[
     UNIDENTIFIED,
     OUTDATED,
     MISSHAPEN,
+    SPELLING,
 ];
 
 /// The rules whose warnings mean that the figures on the page are not the figures checked.
@@ -78,6 +84,7 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
     markdown::check(deal, &mut findings);
     blocks::check(deal, &mut findings);
     shapes::check(deal, &mut findings);
+    spellings::check(deal, &mut findings);
     let declared = options.modules.sections(deal);
     findings.retain(|finding| {
         finding.code() != UNKNOWN_SECTION.code()

@@ -116,7 +116,7 @@ fn require(holds: bool, value: Value<'_>, expected: &str) -> Checked {
         return Ok(());
     }
     let name = value.parent().map_or("a receipt".to_owned(), |_| format!("`{}`", value.path()));
-    Err(MALFORMED.finding(format!("{name} must be {expected}; it is {value}")).at(value).into())
+    Err(MALFORMED.finding(format!("{name} must be {expected}; it is {value:#}")).at(value).into())
 }
 
 fn object(value: Value<'_>, members: &[Member]) -> Checked {

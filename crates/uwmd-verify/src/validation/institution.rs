@@ -70,6 +70,7 @@ pub struct Institution {
     name: String,
     criteria: Criteria,
     changes: Vec<String>,
+    ignored: Vec<String>,
     loosened: Vec<Finding>,
     is_discovered: bool,
 }
@@ -102,12 +103,17 @@ impl Institution {
             name: name.to_owned(),
             criteria: Criteria::new(),
             changes: Vec::new(),
+            ignored: Vec::new(),
             loosened: Vec::new(),
             is_discovered: false,
         };
         match root.get(CARRIER) {
             Some(carrier) if carrier.is_object() => {
-                institution.limits(carrier)?.escalations(carrier)
+                // The standard lets any other member pass, so a misspelt limit would go unnoticed.
+                let is_known = |name| name == ESCALATIONS || LIMITS.iter().any(|it| it.0 == name);
+                let others = carrier.members().map(|it| it.0).filter(|&name| !is_known(name));
+                let ignored = others.map(str::to_owned).collect();
+                Self { ignored, ..institution }.limits(carrier)?.escalations(carrier)
             }
             Some(carrier) => Err(malformed(carrier, "`validation_overrides` must be an object")),
             None => Ok(institution),
@@ -140,9 +146,9 @@ impl Institution {
     fn limits(mut self, carrier: Value<'_>) -> Result<Self, InstitutionError> {
         for (name, limit) in LIMITS {
             let Some(stated) = carrier.get(name) else { continue };
-            let value = stated
-                .as_f64()
-                .ok_or_else(|| malformed(stated, "a limit must be a finite number"))?;
+            let value = stated.as_f64().ok_or_else(|| {
+                malformed(stated, &format!("the limit is {stated:#}; it must be a finite number"))
+            })?;
             self.criteria = self.criteria.limit(limit, value);
             self.changes.push(format!("{name} {}", Figure(value)));
             if limit.is_loosened_by(value) {
@@ -178,7 +184,11 @@ impl fmt::Display for Institution {
         } else {
             self.changes.join(", ")
         };
-        write!(f, "{}{origin}: {changes}", self.name)
+        write!(f, "{}{origin}: {changes}", self.name)?;
+        match self.ignored.join("`, `") {
+            names if names.is_empty() => Ok(()),
+            names => write!(f, "; the standard has no limit `{names}`"),
+        }
     }
 }
 

@@ -131,7 +131,9 @@ pub(super) fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
 }
 
 fn text(path: &Path, bytes: Vec<u8>) -> Result<Zeroizing<String>, Failure> {
-    String::from_utf8(bytes).map(Zeroizing::new).map_err(|_| unusable(path, "it is not UTF-8 text"))
+    let cause = "it is not UTF-8; it may have been saved as UTF-16 or Windows-1252";
+    let text = String::from_utf8(bytes).ok().map(Zeroizing::new);
+    text.filter(|text| !text.contains('\0')).ok_or_else(|| unusable(path, cause))
 }
 
 fn unusable(path: &Path, cause: impl Display) -> Failure {
