@@ -1,10 +1,11 @@
-//! The conformance runner and the generator of the rule reference.
+//! Tasks for working on uwmd: conformance, the rule reference, packaging and timing.
 
 mod conformance;
 mod embed;
 mod error;
 mod implementation;
 mod rules;
+mod speed;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,8 @@ enum Task {
     Rules(rules::Options),
     /// Package the libraries, and run the programs of docs/embedding.md against them
     Embed,
+    /// Time `uwmd verify` as a whole process; needs GNU time
+    Speed(speed::Options),
 }
 
 fn main() -> ExitCode {
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Task::Conformance(options) => conformance::run(&options),
         Task::Rules(options) => rules::run(&options),
         Task::Embed => embed::run(),
+        Task::Speed(options) => speed::run(&options),
     };
     match held {
         Ok(true) => ExitCode::SUCCESS,
