@@ -41,6 +41,34 @@ pub fn rates_of_return(flows: impl IntoIterator<Item = (f64, f64)>) -> Vec<f64> 
     roots(flows).into_iter().map(|x| exp(x) - 1.0).collect()
 }
 
+/// Of the rates of one flow a period, the nearest to `near`.
+pub(crate) fn nearest_rate(flows: &[f64], near: f64) -> Option<f64> {
+    sole_rate(flows, near).or_else(|| {
+        let rates = rates_of_return((0_u32..).map(f64::from).zip(flows.iter().copied()));
+        rates.into_iter().min_by(|a, b| (a - near).abs().total_cmp(&(b - near).abs()))
+    })
+}
+
+/// Flows that change sign once have one rate, which Newton's method on the discount factor nearly
+/// always reaches from `near` in a few steps.
+fn sole_rate(flows: &[f64], near: f64) -> Option<f64> {
+    let signs = flows.iter().filter(|&&flow| flow != 0.0).map(|&flow| flow < 0.0);
+    if signs.clone().zip(signs.skip(1)).filter(|(a, b)| a != b).count() != 1 {
+        return None;
+    }
+    let mut factor = 1.0 / (1.0 + near);
+    for _ in 0..24 {
+        let horner = |(sum, slope), flow| (sum * factor + flow, slope * factor + sum);
+        let (sum, slope): (f64, f64) = flows.iter().rev().fold((0.0, 0.0), horner);
+        let step = sum / slope;
+        factor -= step;
+        if step.abs() < 1e-14 && slope.is_finite() {
+            return (0.01..100.0).contains(&factor).then(|| 1.0 / factor - 1.0);
+        }
+    }
+    None
+}
+
 fn roots(mut flows: Vec<Flow>) -> Vec<f64> {
     flows.retain(|flow| flow.1 != 0.0);
     let mut changes = flows.windows(2).filter(|pair| (pair[0].1 < 0.0) != (pair[1].1 < 0.0));

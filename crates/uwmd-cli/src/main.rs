@@ -28,7 +28,10 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let outcome = Cli::try_parse().map_or_else(explain_usage, |cli| cli.command.run());
+    let outcome = match commands::Common::try_parse() {
+        Ok(command) => command.run(),
+        Err(_) => Cli::try_parse().map_or_else(explain_usage, |cli| cli.command.run()),
+    };
     outcome.unwrap_or_else(Failure::report).into()
 }
 

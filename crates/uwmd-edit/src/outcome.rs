@@ -95,7 +95,7 @@ pub enum StampError {
     Dangling(String),
     /// A block is not the one that was expected, or lacks what a signature covers.
     #[error("{0}")]
-    Refused(Box<Finding>),
+    Refused(Finding),
     /// A block has no object to write into.
     #[error("line {line}: `{member}` must be an object before the block can be stamped")]
     NoPlace {

@@ -63,9 +63,9 @@ impl<'a> BlockSignature<'a> {
         match self.check(keys) {
             Ok(verdict) => (verdict, None),
             Err(finding) if finding.code() == UNKNOWN_KEY.code() => {
-                (Verdict::Unverifiable, Some(*finding))
+                (Verdict::Unverifiable, Some(finding))
             }
-            Err(finding) => (Verdict::Failed, Some(*finding)),
+            Err(finding) => (Verdict::Failed, Some(finding)),
         }
     }
 
@@ -73,7 +73,7 @@ impl<'a> BlockSignature<'a> {
     pub fn deprecation(self, deprecated: &[Algorithm]) -> Option<Finding> {
         let algorithm = Algorithm::from_id(self.value.str_at("alg")?)?;
         deprecated.contains(&algorithm).then(|| {
-            *self.fault(
+            self.fault(
                 DEPRECATED,
                 "alg",
                 format!("{algorithm} is on your list of deprecated algorithms"),
@@ -81,10 +81,10 @@ impl<'a> BlockSignature<'a> {
         })
     }
 
-    fn check(self, keys: Option<&KeyStore>) -> Result<Verdict, Box<Finding>> {
+    fn check(self, keys: Option<&KeyStore>) -> Result<Verdict, Finding> {
         let Some(stated) = stated_hash(self.block) else {
             let message = format!("`{}` is signed, but states no hash", label(self.block));
-            return Err(Box::new(NO_HASH.finding(message).at(self.value)));
+            return Err(NO_HASH.finding(message).at(self.value));
         };
         let member = |name| {
             let text = self.value.str_at(name).filter(|text| !text.is_empty());
@@ -117,15 +117,15 @@ impl<'a> BlockSignature<'a> {
                 let cause =
                     format!("the signature is of version {version}, which cannot be checked");
                 let finding = self.fault(UNKNOWN_KEY, "v", cause);
-                Box::new(finding.with_remedy("Ask the signer for a signature of version \"1\"."))
+                finding.with_remedy("Ask the signer for a signature of version \"1\".")
             }
             _ => self.fault(FALSE, "sig", error.to_string()),
         })
     }
 
-    fn fault(self, rule: Rule, member: &str, cause: String) -> Box<Finding> {
+    fn fault(self, rule: Rule, member: &str, cause: String) -> Finding {
         let message = format!("in `{}`, {cause}", label(self.block));
-        Box::new(rule.finding(message).at_member(self.value, member))
+        rule.finding(message).at_member(self.value, member)
     }
 }
 
@@ -138,7 +138,7 @@ pub fn sign_block(
     block: Block<'_>,
     key: &SigningKey,
     signed_at: &Timestamp,
-) -> Result<String, Box<Finding>> {
+) -> Result<String, Finding> {
     Ok(key.sign(signing_input(block, content_hash(block), key.kid(), signed_at.as_str())?))
 }
 
@@ -148,13 +148,13 @@ fn signing_input(
     hash: Digest,
     kid: &str,
     signed_at: &str,
-) -> Result<String, Box<Finding>> {
+) -> Result<String, Finding> {
     let provenance = |name| {
         let path = format!("_meta.provenance.{name}");
         block.content().str_at(&path).ok_or_else(|| {
             let message = format!("`{}` states no `{name}` for a signature to cover", label(block));
             let finding = FALSE.finding(message).at_member(block.content(), &path);
-            Box::new(finding.with_remedy(format!("State `{path}`, then sign the block.")))
+            finding.with_remedy(format!("State `{path}`, then sign the block."))
         })
     };
     let hash = hash.to_hex();

@@ -145,7 +145,7 @@ impl<'a> Chain<'a> {
 /// # Errors
 /// Refuses a `head` whose `content_hash` is not `expected`. One without a hash is refused if a hash
 /// is expected that is not its content's.
-pub fn require_head(head: Block<'_>, expected: Option<Digest>) -> Result<(), Box<Finding>> {
+pub fn require_head(head: Block<'_>, expected: Option<Digest>) -> Result<(), Finding> {
     let hash = match stated_hash(head) {
         Some(stated) => stated.as_str().and_then(Digest::from_hex),
         None if expected.is_none() => return Ok(()),
@@ -156,9 +156,7 @@ pub fn require_head(head: Block<'_>, expected: Option<Digest>) -> Result<(), Box
     }
     let expected = expected.map_or_else(|| "no hash".to_owned(), Digest::to_hex);
     let message = format!("`{}` is not the block that was read, which had {expected}", label(head));
-    Err(Box::new(
-        STALE_HEAD.finding(message).at_member(head.content(), "_meta.integrity.content_hash"),
-    ))
+    Err(STALE_HEAD.finding(message).at_member(head.content(), "_meta.integrity.content_hash"))
 }
 
 /// Protocol V.10, step 2. A block that states neither hash is left to `INT-03`.

@@ -118,12 +118,13 @@ impl Document {
     /// The section with this id, if it has a current block.
     pub fn section(&self, id: &str) -> Option<Section<'_>> {
         let section = |data| Section { document: self, data };
-        let index = self.sections.binary_search_by(|data| self.id_of(data).cmp(id)).ok()?;
+        let index =
+            self.sections.binary_search_by(|data| self.id_of(data).cmp(id.as_bytes())).ok()?;
         Some(&self.sections[index]).filter(|data| !data.current.is_empty()).map(section)
     }
 
-    fn id_of(&self, section: &SectionData) -> &str {
-        self.tape.text(self.blocks[section.all[0]].fence.id)
+    fn id_of(&self, section: &SectionData) -> &[u8] {
+        &self.text().as_bytes()[self.blocks[section.all[0]].fence.id.range()]
     }
 
     /// The current blocks of the section with this id, one for each variant; none if it is absent.

@@ -78,7 +78,7 @@ impl ParseErrorKind {
 
     pub(crate) fn at(self, location: Location, message: impl Into<String>) -> ParseError {
         let finding = self.rule().finding(message).with_location(location);
-        ParseError { kind: self, finding: Box::new(finding) }
+        ParseError { kind: self, finding }
     }
 }
 
@@ -86,7 +86,7 @@ impl ParseErrorKind {
 #[derive(Debug, Clone, PartialEq)]
 pub struct ParseError {
     kind: ParseErrorKind,
-    finding: Box<Finding>,
+    finding: Finding,
 }
 
 impl ParseError {
@@ -106,7 +106,7 @@ impl ParseError {
     }
 
     pub(crate) fn map(self, change: impl FnOnce(Finding) -> Finding) -> Self {
-        Self { finding: Box::new(change(*self.finding)), ..self }
+        Self { finding: change(self.finding), ..self }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -13,7 +14,11 @@ use crate::{Block, Code, Figure, Location, Severity, Value};
 /// `field`, `mismatch`, `related` and `remedy` where it has them.
 #[derive(Debug, Clone, PartialEq)]
 #[must_use]
-pub struct Finding {
+pub struct Finding(Arc<Data>);
+
+/// Shared, since a report lists one finding under several headings.
+#[derive(Debug, Clone, PartialEq)]
+struct Data {
     code: Code,
     severity: Severity,
     message: String,
@@ -28,7 +33,7 @@ pub struct Finding {
 impl Finding {
     /// A finding that is not placed yet.
     pub fn new(code: Code, severity: Severity, message: impl Into<String>) -> Self {
-        Self {
+        Self(Arc::new(Data {
             code,
             severity,
             message: message.into(),
@@ -38,14 +43,21 @@ impl Finding {
             related: Vec::new(),
             mismatch: None,
             remedy: None,
-        }
+        }))
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Data)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
     }
 
     /// Places the finding at `value`, with that value's section and field path.
-    pub fn at(mut self, value: Value<'_>) -> Self {
-        self.section = value.section().map(str::to_owned);
-        self.field = Some(value.path()).filter(|path| !path.is_empty());
-        self.with_location(value.location())
+    pub fn at(self, value: Value<'_>) -> Self {
+        self.with(|it| {
+            it.section = value.section().map(str::to_owned);
+            it.field = Some(value.path()).filter(|path| !path.is_empty());
+            it.location = Some(value.location());
+        })
     }
 
     /// Places the finding at `path` under `parent`, whether or not anything is there. When
@@ -68,106 +80,105 @@ impl Finding {
 
     /// Sets the place to show, leaving section and field as they are.
     pub fn with_location(self, location: Location) -> Self {
-        Self { location: Some(location), ..self }
+        self.with(|it| it.location = Some(location))
     }
 
     /// Sets the section that the finding is filed under.
     pub fn with_section(self, section: impl Into<String>) -> Self {
-        Self { section: Some(section.into()), ..self }
+        self.with(|it| it.section = Some(section.into()))
     }
 
     /// Sets the field path that the finding is filed under.
     pub fn with_field(self, field: impl Into<String>) -> Self {
-        Self { field: Some(field.into()), ..self }
+        self.with(|it| it.field = Some(field.into()))
     }
 
     /// Drops the field path, for a finding about a relation among members (Protocol III.6a).
     pub fn without_field(self) -> Self {
-        Self { field: None, ..self }
+        self.with(|it| it.field = None)
     }
 
     /// Sets a severity other than the rule's usual one.
     pub fn with_severity(self, severity: Severity) -> Self {
-        Self { severity, ..self }
+        self.with(|it| it.severity = severity)
     }
 
     /// Sets a remedy closer to the case than the rule's.
     pub fn with_remedy(self, remedy: impl Into<Cow<'static, str>>) -> Self {
-        Self { remedy: Some(remedy.into()), ..self }
+        self.with(|it| it.remedy = Some(remedy.into()))
     }
 
     /// Adds another place that bears on the finding, such as the other side of a mismatch.
-    pub fn with_related(mut self, location: Location, label: impl Into<String>) -> Self {
-        self.related.push(Related { location, label: label.into() });
-        self
+    pub fn with_related(self, location: Location, label: impl Into<String>) -> Self {
+        self.with(|it| it.related.push(Related { location, label: label.into() }))
     }
 
     /// Adds the two figures that disagree.
     pub fn with_mismatch(self, mismatch: Mismatch) -> Self {
-        Self { mismatch: Some(mismatch), ..self }
+        self.with(|it| it.mismatch = Some(mismatch))
     }
 
     /// The code.
     pub fn code(&self) -> &Code {
-        &self.code
+        &self.0.code
     }
 
     /// How much it matters.
     pub fn severity(&self) -> Severity {
-        self.severity
+        self.0.severity
     }
 
     /// What is wrong, in one sentence.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// The section's id, or `frontmatter`.
     pub fn section(&self) -> Option<&str> {
-        self.section.as_deref()
+        self.0.section.as_deref()
     }
 
     /// The field path from the root of the block or frontmatter.
     pub fn field(&self) -> Option<&str> {
-        self.field.as_deref()
+        self.0.field.as_deref()
     }
 
     /// The place at fault.
     pub fn location(&self) -> Option<&Location> {
-        self.location.as_ref()
+        self.0.location.as_ref()
     }
 
     /// Other places that bear on it.
     pub fn related(&self) -> &[Related] {
-        &self.related
+        &self.0.related
     }
 
     /// The two figures that disagree, if that is the fault.
     pub fn mismatch(&self) -> Option<&Mismatch> {
-        self.mismatch.as_ref()
+        self.0.mismatch.as_ref()
     }
 
     /// How to mend it.
     pub fn remedy(&self) -> Option<&str> {
-        self.remedy.as_deref()
+        self.0.remedy.as_deref()
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(location) = &self.location {
+        if let Some(location) = &self.0.location {
             write!(f, "{location}: ")?;
         }
-        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)
+        write!(f, "{}[{}]: {}", self.0.severity, self.0.code, self.0.message)
     }
 }
 
 impl Serialize for Finding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("code", &self.code)?;
-        map.serialize_entry("severity", &self.severity)?;
-        map.serialize_entry("message", &self.message)?;
+        map.serialize_entry("code", &self.0.code)?;
+        map.serialize_entry("severity", &self.0.severity)?;
+        map.serialize_entry("message", &self.0.message)?;
         place_entries(&mut map, self.location())?;
         optional_entry(&mut map, "section", self.section())?;
         optional_entry(&mut map, "field", self.field())?;

@@ -73,7 +73,8 @@ fn locate(source: &Arc<Source>) -> Result<(Span, Range<usize>, usize), ParseErro
 fn push_entries(tape: &mut Tape, entries: &[Entry<'_>], base: usize) {
     for entry in entries {
         let name = base + entry.key_span().start..base + entry.key_span().end;
-        let place = Place { key: name.start as u32, key_len: 0, flags: MEMBER | DECODED_KEY };
+        let key_len = entry.key().len().try_into().unwrap_or(0);
+        let place = Place { key: name.start as u32, key_len, flags: MEMBER | DECODED_KEY };
         tape.decode(name, entry.key());
         push_node(tape, entry.value(), place, base);
     }

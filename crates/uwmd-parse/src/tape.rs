@@ -31,6 +31,7 @@ pub(crate) struct Node {
 pub(crate) struct Place {
     /// For a member, the offset of its name as written; for an item, its index.
     pub(crate) key: u32,
+    /// The name's length. That of a decoded name may be left at zero.
     pub(crate) key_len: u16,
     pub(crate) flags: u8,
 }

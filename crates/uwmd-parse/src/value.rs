@@ -83,7 +83,7 @@ impl<'a> Value<'a> {
     /// The number, if this is one. It is finite.
     #[inline]
     pub fn as_f64(self) -> Option<f64> {
-        (self.kind() == Kind::Number).then(|| self.raw().parse().ok())?
+        (self.kind() == Kind::Number).then(|| number::parse(self.raw()))?
     }
 
     /// The decoded text, if this is a string.
@@ -136,8 +136,8 @@ impl<'a> Value<'a> {
     /// The member called `name`, if this is an object that has one. Takes linear time.
     pub fn get(self, name: &str) -> Option<Value<'a>> {
         self.children_if(Kind::Object).find(|member| {
-            let node = member.node();
-            (usize::from(node.place.key_len) == name.len() || node.has(DECODED_KEY))
+            let (node, length) = (member.node(), usize::from(member.node().place.key_len));
+            (length == name.len() || (length == 0 && node.has(DECODED_KEY)))
                 && self.tape.key(node).1 == name
         })
     }
@@ -145,6 +145,9 @@ impl<'a> Value<'a> {
     /// The value at a field path such as `units[7].current_rent` (Format 3.4). Takes linear time:
     /// to visit every row, use [`items`](Self::items).
     pub fn at(self, path: &str) -> Option<Value<'a>> {
+        if !path.bytes().any(|byte| matches!(byte, b'.' | b'[')) {
+            return self.get(path);
+        }
         path.split('.').try_fold(self, |value, step| {
             let mut parts = step.split('[');
             let start = match parts.next()? {

@@ -16,11 +16,16 @@ pub struct Plain<'a>(pub &'a str);
 
 impl fmt::Display for Plain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '\t' => f.write_char(' '),
-            _ if is_active(c) => write!(f, "{}", c.escape_default()),
-            _ => f.write_char(c),
-        })
+        let mut done = 0;
+        for (at, active) in self.0.match_indices(|c| !matches!(c, ' '..='~') && is_active(c)) {
+            f.write_str(&self.0[done..at])?;
+            match active {
+                "\t" => f.write_char(' ')?,
+                _ => write!(f, "{}", active.escape_default())?,
+            }
+            done = at + active.len();
+        }
+        f.write_str(&self.0[done..])
     }
 }
 

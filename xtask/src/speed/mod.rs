@@ -25,6 +25,9 @@ pub(crate) struct Options {
     /// Run only these parts
     #[arg(long, value_delimiter = ',', value_parser = ["deal", "folder", "growth"])]
     only: Vec<String>,
+    /// Leave the inputs in this empty folder, to profile them
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
 }
 
 type Line = Vec<String>;
@@ -32,7 +35,8 @@ type Line = Vec<String>;
 pub(crate) fn run(options: &Options) -> Result<bool> {
     let scratch =
         tempfile::tempdir().map_err(|cause| Error::io("make", Path::new("a folder"), cause))?;
-    let (scratch, deal) = (scratch.path(), scratch.path().join("deal.uwx.md"));
+    let scratch = options.keep.as_deref().unwrap_or(scratch.path());
+    let deal = scratch.join("deal.uwx.md");
     let line = |words: &[&dyn AsRef<Path>]| -> Line {
         let words = [&options.uwmd as &dyn AsRef<Path>].into_iter().chain(words.iter().copied());
         words.map(|word| word.as_ref().display().to_string()).collect()
@@ -69,8 +73,8 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
         ))?;
     }
     for (name, size, make) in inputs::ALL.into_iter().filter(|_| wants("growth")) {
-        let files =
-            [size / 10, size].map(|size| (scratch.join(format!("{size}.uwx.md")), make(size)));
+        let files = [size / 10, size]
+            .map(|size| (scratch.join(format!("{size} {name}.uwx.md")), make(size)));
         files.iter().try_for_each(|(path, text)| error::write(path, text))?;
         let lines = files.each_ref().map(|(path, _)| line(&[&"verify", path]));
         let (times, peak) = (medians(&lines, 9)?, peak_megabytes(&lines[1], scratch)?);

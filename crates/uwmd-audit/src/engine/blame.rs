@@ -12,6 +12,7 @@ use super::evaluate::Trial;
 use super::explain::{Broken, Explainer, Slip};
 use super::expr::{Id, Stated, Tree};
 use super::ledger::{Entries, Force, Identity};
+use super::memo::Memo;
 use crate::{Audit, Prior};
 
 /// How many of a figure's identities, and how many ways of each, are solved for its value.
@@ -54,6 +55,9 @@ pub(crate) fn conclude(ledger: &Ledger<'_>, prior: &Prior) -> Audit {
     let is_broken = |&n: &usize| entries.identities[n].holds.is_none();
     let open: BTreeSet<_> = (0..entries.identities.len()).filter(is_broken).collect();
     let held = entries.identities.len() - open.len() + entries.true_claims;
+    if !open.is_empty() {
+        tree.memo.get_or_init(|| Memo::of(tree));
+    }
     let audit = Audit::holding(held);
     let explainer = Explainer { tree, entries };
     let mut inquiry =
@@ -167,9 +171,9 @@ impl<'e, 'a> Inquiry<'e, 'a> {
     /// The other value for a figure that explains the most, if any explains enough.
     fn theory(&self, suspect: &Suspect<'a>) -> Option<Theory<'a>> {
         let figure = suspect.figure;
-        let radius = figure.precision.radius(figure.written());
+        let radius = figure.precision.radius(figure.written);
         let slips = Slip::ALL.iter().filter(|slip| slip.befalls(figure)).map(|&slip| {
-            let radius = figure.precision.loose_radius(figure.number, figure.written(), None);
+            let radius = figure.precision.loose_radius(figure.number, figure.written, None);
             (Some(slip), figure.number * slip.factor(), radius * slip.factor())
         });
         let solved = self.solutions(suspect).into_iter().map(|number| (None, number, radius));
@@ -182,10 +186,12 @@ impl<'e, 'a> Inquiry<'e, 'a> {
             if mends.len() < needed {
                 return None;
             }
-            let breaks = suspect.held.iter().filter(|n| !holds(n)).count();
             let is_subject = |&n: &usize| self.is_subject(n, figure.value);
             // A wrong unit in the figure that was computed may well have been carried on.
-            let breaks = if slip.is_some() && mends.iter().any(is_subject) { 0 } else { breaks };
+            let is_carried = slip.is_some() && mends.iter().any(is_subject);
+            // No more are counted than it takes to sink the theory.
+            let enough = if is_carried { 0 } else { mends.len() / 2 + 1 };
+            let breaks = suspect.held.iter().filter(|n| !holds(n)).take(enough).count();
             let matters = |&&n: &&usize| self.entries.identities[n].force != Force::Hint;
             let leaves = suspect.broken.iter().filter(matters).count()
                 - mends.iter().filter(matters).count();
@@ -203,12 +209,12 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         }
         let coarseness = |identity: &&Identity<'a>| {
             let subject = identity.subject;
-            (subject.precision.radius(subject.written()) / subject.number).abs()
+            (subject.precision.radius(subject.written) / subject.number).abs()
         };
         let mut broken: Vec<_> =
             suspect.broken.iter().map(|&n| &self.entries.identities[n]).collect();
         broken.sort_by(|a, b| coarseness(b).total_cmp(&coarseness(a)));
-        let places = suspect.figure.precision.places(suspect.figure.written());
+        let places = suspect.figure.precision.places(suspect.figure.written);
         let finest = &broken[broken.len().saturating_sub(MOST_SOLVED)..];
         let pairs = finest.iter().flat_map(|identity| {
             let ways = self.entries.ways_of(identity).iter().take(MOST_SOLVED);

@@ -1,11 +1,11 @@
 //! The value of a formula, as a number and as an interval.
 
-use uwmd_calc::numerics::{fv, npv, pmt};
+use uwmd_calc::numerics::{fv, pmt};
 use uwmd_parse::Span;
 
 use super::expr::{Id, Node, Op, Stated, Tree};
 use super::interval::Interval;
-use crate::roots::rates_of_return;
+use crate::roots::nearest_rate;
 
 /// How widely each stated figure is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,9 +68,15 @@ impl Tree<'_> {
             Node::Stated(stated) => read(stated, width, trial, self.rounding),
             Node::Constant(number) => Interval::around(number, 0.0),
             Node::Apply { op, start, end } => {
-                let operands = self.operands[start..end].iter();
-                let operands = operands.map(|&operand| self.interval(operand, width, trial));
-                apply(op, width, operands).unwrap_or(Interval::UNDEFINED)
+                let evaluate = || {
+                    let operands = self.operands[start..end].iter();
+                    let operands = operands.map(|&operand| self.interval(operand, width, trial));
+                    apply(op, width, operands).unwrap_or(Interval::UNDEFINED)
+                };
+                match self.memo.get().and_then(|memo| memo.cell(id, width, trial)) {
+                    Some(cell) => *cell.get_or_init(evaluate),
+                    None => evaluate(),
+                }
             }
         }
     }
@@ -81,10 +87,10 @@ fn read(stated: Stated<'_>, width: Width, trial: Option<Trial>, habit: Option<f6
     let radius = match (width, trial) {
         (Width::Point, _) => 0.0,
         (_, Some(trial)) => trial.radius,
-        (Width::Tight, None) => stated.precision.radius(stated.written()),
+        (Width::Tight, None) => stated.precision.radius(stated.written),
         (Width::Loose, None) => {
             let habit = habit.filter(|&unit| super::rounding::applies(unit, stated));
-            stated.precision.loose_radius(stated.number, stated.written(), habit)
+            stated.precision.loose_radius(stated.number, stated.written, habit)
         }
     };
     Interval::around(trial.map_or(stated.number, |trial| trial.number), radius)
@@ -139,7 +145,8 @@ fn constant(rate: f64, periods: f64) -> f64 {
     pmt(rate, periods, 1.0).unwrap_or(f64::NAN)
 }
 
-fn nearest_rate(flows: &[f64], near: f64) -> Option<f64> {
-    let rates = rates_of_return((0_u32..).map(f64::from).zip(flows.iter().copied()));
-    rates.into_iter().min_by(|a, b| (a - near).abs().total_cmp(&(b - near).abs()))
+/// By Horner's rule. The standard's `npv` takes a power for each flow, for the sake of a last bit
+/// that no interval can tell.
+fn npv(rate: f64, flows: &[f64]) -> f64 {
+    flows.iter().rev().copied().reduce(|later, flow| flow + later / (1.0 + rate)).unwrap_or(0.0)
 }

@@ -193,7 +193,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             });
             self.finding(lead, rule, &tail)
         } else {
-            let should_be = show(number, figure.precision.places(figure.written()));
+            let should_be = show(number, figure.precision.places(figure.written));
             let (subject, usual) = (lead.identity.subject, lead.usual);
             let count = broken.len();
             let who = if count == 1 {
@@ -290,18 +290,18 @@ fn places(figure: Stated<'_>) -> u32 {
         _ if figure.number.abs() < 1000.0 => 2,
         _ => 0,
     };
-    figure.written().max(least)
+    figure.written.max(least)
 }
 
 /// Whether a long fraction is off by less than its last place: cut short, and not miscalculated.
 fn is_truncated(figure: Stated<'_>, gap: f64) -> bool {
-    let written = figure.written();
+    let written = figure.written;
     figure.precision.is_fraction() && written >= 3 && gap < 2.0 * figure.precision.radius(written)
 }
 
 /// `number`, as it would stand in the place of `figure`.
 fn recomputed(figure: Stated<'_>, number: f64) -> String {
-    show(number, if number.fract() == 0.0 { figure.written() } else { places(figure) })
+    show(number, if number.fract() == 0.0 { figure.written } else { places(figure) })
 }
 
 fn home(value: Value<'_>) -> String {

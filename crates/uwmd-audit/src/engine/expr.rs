@@ -3,10 +3,12 @@
 //! A formula is kept as a tree, so that it can be evaluated again with one figure changed, and
 //! written out only if it fails.
 
+use std::cell::OnceCell;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use uwmd_parse::Value;
 
+use super::memo::Memo;
 use super::{Ledger, Precision};
 
 /// The index of a node of a [`Tree`].
@@ -17,14 +19,9 @@ pub(super) type Id = usize;
 pub(super) struct Stated<'a> {
     pub(super) value: Value<'a>,
     pub(super) number: f64,
-    pub(super) precision: Precision,
-}
-
-impl Stated<'_> {
     /// The decimal places as written.
-    pub(super) fn written(self) -> u32 {
-        self.value.decimals().unwrap_or(0)
-    }
+    pub(super) written: u32,
+    pub(super) precision: Precision,
 }
 
 /// An operation, and the operands that it takes.
@@ -66,6 +63,8 @@ pub(super) struct Tree<'a> {
     pub(super) operands: Vec<Id>,
     /// The unit that the deal rounds its computed amounts to, if it shows one.
     pub(super) rounding: Option<f64>,
+    /// Made once the search for a culprit starts, so a deal that foots never pays for it.
+    pub(super) memo: OnceCell<Memo>,
 }
 
 impl<'a> Tree<'a> {
@@ -213,6 +212,17 @@ impl<'a> Expr<'a> {
 impl<'a> Ledger<'a> {
     pub(crate) fn absent(&'a self) -> Expr<'a> {
         Expr { ledger: self, id: None }
+    }
+
+    /// Answers a question that asserts nothing, and forgets the formulas that it took.
+    pub(crate) fn ask(&self, question: impl FnOnce() -> bool) -> bool {
+        let sizes = |tree: &Tree<'_>| (tree.nodes.len(), tree.operands.len());
+        let (nodes, operands) = sizes(&self.tree.borrow());
+        let answer = question();
+        let mut tree = self.tree.borrow_mut();
+        tree.nodes.truncate(nodes);
+        tree.operands.truncate(operands);
+        answer
     }
 
     pub(crate) fn constant(&'a self, number: f64) -> Expr<'a> {

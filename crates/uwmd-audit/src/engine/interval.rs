@@ -21,8 +21,12 @@ impl Interval {
         if values.iter().any(|value| value.is_nan()) {
             return Self::UNDEFINED;
         }
-        let low = values.into_iter().fold(f64::INFINITY, f64::min);
-        Self { low, high: values.into_iter().fold(low, f64::max) }
+        // Not `min` and `max`, which would look for what is not a number again.
+        let low = values.into_iter().fold(values[0], |low, it| if it < low { it } else { low });
+        Self {
+            low,
+            high: values.into_iter().fold(low, |high, it| if it > high { it } else { high }),
+        }
     }
 
     /// The image under a function that only rises or only falls.

@@ -7,6 +7,7 @@ mod explain;
 mod expr;
 mod interval;
 mod ledger;
+mod memo;
 mod part;
 mod precision;
 mod rounding;

@@ -59,8 +59,9 @@ impl<'a> Part<'a> {
     pub(crate) fn figure(self, precision: Precision) -> Expr<'a> {
         let is_object = self.value.is_some_and(Value::is_object);
         let value = if is_object { self.get("value|total|amount").value } else { self.value };
-        let stated =
-            value.and_then(|value| Some(Stated { value, number: value.as_f64()?, precision }));
+        let stated = value.and_then(|value| {
+            Some(Stated { value, number: value.as_f64()?, written: value.decimals()?, precision })
+        });
         let id = stated.map(|stated| self.ledger.tree.borrow_mut().push(Node::Stated(stated)));
         Expr { ledger: self.ledger, id }
     }

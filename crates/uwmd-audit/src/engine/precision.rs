@@ -62,9 +62,18 @@ impl Precision {
         };
         let suggests = |&unit: &f64| {
             let is_likely = Some(unit) <= habit || number.abs() >= unit * SIGNIFICANT_DIGITS;
-            unit <= coarsest && number % unit == 0.0 && is_likely
+            unit <= coarsest && is_multiple(number, unit) && is_likely
         };
         let units = std::iter::successors(Some(1.0), |unit| Some(unit * 10.0));
         units.take_while(suggests).last().map_or(self.radius(written), |unit| unit / 2.0)
     }
+}
+
+/// `number % unit == 0.0` for a whole `unit`, without the long division of a float's remainder.
+pub(super) fn is_multiple(number: f64, unit: f64) -> bool {
+    if number.abs() < 1e15 {
+        let whole = number as i64;
+        return whole as f64 == number && whole % unit as i64 == 0;
+    }
+    number % unit == 0.0
 }

@@ -3,6 +3,7 @@
 use uwmd_parse::{Document, Value};
 
 use super::expr::Stated;
+use super::precision::is_multiple;
 use crate::rules::is_line;
 
 /// The sections whose amounts are nearly all computed, and so show the author's habit.
@@ -22,7 +23,7 @@ pub(super) fn unit(deal: &Document) -> Option<f64> {
         gather(block.content(), &mut amounts);
     }
     [1000.0, 100.0, 10.0].into_iter().find(|unit| {
-        let round = amounts.iter().filter(|&amount| amount % unit == 0.0).count();
+        let round = amounts.iter().filter(|&amount| is_multiple(*amount, *unit)).count();
         round >= EVIDENCE && round * 5 >= amounts.len() * 4
     })
 }
@@ -31,7 +32,7 @@ pub(super) fn unit(deal: &Document) -> Option<f64> {
 /// daily rate of 160, and taxes of 2,000 a unit, as they are written.
 pub(super) fn applies(unit: f64, figure: Stated<'_>) -> bool {
     let is_total = || figure.number.abs() >= LARGE || figure.value.key().is_none_or(is_line);
-    figure.number % unit == 0.0 && is_total()
+    is_multiple(figure.number, unit) && is_total()
 }
 
 fn gather(value: Value<'_>, amounts: &mut Vec<f64>) {

@@ -19,7 +19,7 @@ enum Binding {
 impl Stated<'_> {
     /// The figure with thousands separators and the places that it is written with.
     pub(super) fn text(self) -> String {
-        show(self.number, self.written())
+        show(self.number, self.written)
     }
 }
 

@@ -21,12 +21,14 @@ enum Says {
 }
 
 fn fits<'a>(loan: Loan<'a>, (figure, says): (Expr<'a>, Says)) -> bool {
-    let ways = match says {
-        Says::DebtService => loan.annual_payments(),
-        Says::PaymentsInYear(year) => loan.payments_in(year),
-        Says::BalanceAfterMonths(months) => loan.balances(months),
-    };
-    ways.iter().any(|way| figure.magnitude().agrees_with(way.1))
+    figure.ledger.ask(|| {
+        let ways = match says {
+            Says::DebtService => loan.annual_payments(),
+            Says::PaymentsInYear(year) => loan.payments_in(year),
+            Says::BalanceAfterMonths(months) => loan.balances(months),
+        };
+        ways.iter().any(|way| figure.magnitude().agrees_with(way.1))
+    })
 }
 
 /// The figures that depend on the period.

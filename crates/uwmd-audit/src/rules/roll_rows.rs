@@ -74,14 +74,12 @@ impl<'a> Unit<'a> {
         };
         let Self { rent, market, area, .. } = unit;
         if unit.is_let() {
-            unit.loss.fits(
-                &ROLL,
-                Firm,
-                &[
-                    ("market rent less rent", market - rent),
-                    ("rent less market rent", rent - market),
-                ],
-            );
+            // A formula takes memory on every row, so none is made for a figure that is not stated.
+            if unit.loss.is_present() {
+                let (loss, gain) = (market - rent, rent - market);
+                let ways = [("market rent less rent", loss), ("rent less market rent", gain)];
+                unit.loss.fits(&ROLL, Firm, &ways);
+            }
             row.exact("net_effective_rent").equals(
                 &ROLL,
                 "rent less concessions",
@@ -181,13 +179,15 @@ fn unit_rows<'a>(roll: Part<'a>, rows: &[Unit<'a>], units: Expr<'a>, area: Expr<
         Usual.when(is_whole, Hint),
         &[("the sum of the concessions", stated(|unit| unit.concession))],
     );
-    let gap = column(roll, rows, Unit::is_let, |unit| unit.loss.or(unit.market - unit.rent));
+    let loss = roll.amount("loss_to_lease_monthly");
+    let counts = |unit: Unit<'a>| loss.is_present() && unit.is_let();
+    let gap = column(roll, rows, counts, |unit| unit.loss.or(unit.market - unit.rent));
     let ways = [
         ("the sum of the rows' losses", gap),
         ("the other sign", -gap),
         ("counting vacant units", potential[0].1 - in_place[0].1),
     ];
-    roll.amount("loss_to_lease_monthly").fits(&ROLL, Firm.when(is_whole, Hint), &ways);
+    loss.fits(&ROLL, Firm.when(is_whole, Hint), &ways);
     area.fits(
         &ROLL,
         Usual.when(is_whole, Hint),

@@ -107,7 +107,12 @@ impl<'a> Walker<'_, 'a> {
         let is_scalar = !value.is_object() && !value.is_array();
         let may_differ = is_list || (is_scalar && !name.contains('_'));
         let is_plural = |known: &str| name.trim_end_matches('s') == known.trim_end_matches('s');
-        let mut known = self.vocabulary.names.iter().copied();
+        // One slip leaves the first letter or the last as it is, which rules most names out at once.
+        let ends = |it: &[u8]| [it.first(), it.last()].map(|end| end.map(u8::to_ascii_lowercase));
+        let [first, last] = ends(name.trim_matches(['_', '-', ' ']).as_bytes());
+        let is_near =
+            |known: &&str| matches!(ends(known.as_bytes()), [a, z] if a == first || z == last);
+        let mut known = self.vocabulary.names.iter().copied().filter(is_near);
         let meant = known.find(|known| resembles(name, known) && !(may_differ && is_plural(known)));
         if let Some(meant) = meant.filter(|meant| parent.stated(meant).is_none()) {
             let finding =

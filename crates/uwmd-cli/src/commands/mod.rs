@@ -22,7 +22,7 @@ mod what_if;
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 use crate::exit::Outcome;
 
@@ -91,6 +91,19 @@ impl Command {
             Self::Stack(command) => command.run(),
             Self::Shell(command) => command.run(),
         }
+    }
+}
+
+/// `uwmd verify` alone. Setting up every command's options takes as long as checking a deal.
+#[derive(Parser)]
+pub(crate) enum Common {
+    Verify(verify::Verify),
+}
+
+impl Common {
+    pub(crate) fn run(self) -> Outcome {
+        let Self::Verify(command) = self;
+        command.run()
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn invalid(message: impl Into<String>) -> EditError {
 #[error("{}: {}", .finding.code(), .finding.message())]
 pub struct EditError {
     category: &'static str,
-    finding: Box<Finding>,
+    finding: Finding,
 }
 
 impl EditError {
@@ -49,13 +49,13 @@ impl From<Finding> for EditError {
             Some("AGENT") => "agent",
             _ => "edit",
         };
-        Self { category, finding: Box::new(finding) }
+        Self { category, finding }
     }
 }
 
 impl From<ParseError> for EditError {
     fn from(error: ParseError) -> Self {
-        Self { category: "parse", finding: Box::new(error.finding().clone()) }
+        Self { category: "parse", finding: error.finding().clone() }
     }
 }
 

@@ -286,7 +286,7 @@ impl<'a> Editor<'a> {
     /// Protocol V.10: the writer names the block that it read.
     fn require_parent(&self, slot: &Slot<'_>) -> Result<(), EditError> {
         match slot.head {
-            Some(head) => require_head(head, self.parent).map_err(|finding| (*finding).into()),
+            Some(head) => require_head(head, self.parent).map_err(EditError::from),
             None if self.parent.is_none() => Ok(()),
             None => {
                 let message =

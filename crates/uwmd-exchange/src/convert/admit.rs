@@ -141,10 +141,10 @@ const OVERRIDE: Object = ("", &[("path", TEXT)],
       ("reason", REASON), ("note", TEXT)]);
 
 /// The first fault, if any.
-type Admitted = Result<(), Box<Finding>>;
+type Admitted = Result<(), Finding>;
 
 fn fault(value: Value<'_>, cause: &str) -> Admitted {
-    Err(MODEL.finding(format!("{} {cause}", place(value))).at(value).into())
+    Err(MODEL.finding(format!("{} {cause}", place(value))).at(value))
 }
 
 fn shaped(value: Value<'_>, shape: Shape) -> Admitted {
@@ -169,7 +169,7 @@ fn object(root: Value<'_>, (path, required, optional): Object) -> Admitted {
 }
 
 fn refuse(results: impl Iterator<Item = Admitted>) -> Result<(), Refusal> {
-    Refusal::unless_none(results.filter_map(|result| result.err().map(|fault| *fault)))
+    Refusal::unless_none(results.filter_map(|result| result.err()))
 }
 
 /// The faults that [`envelope`] would find in a deal's projection, at the deal's own lines.

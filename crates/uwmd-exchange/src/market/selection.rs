@@ -60,13 +60,13 @@ impl<'a> Query<'a> {
     /// # Errors
     /// Refuses if there is none, if two documents share the latest date, or if those in scope are
     /// for different markets or asset classes.
-    pub fn select<'d>(&self, documents: &[MarketData<'d>]) -> Result<Current<'d>, Box<Finding>> {
+    pub fn select<'d>(&self, documents: &[MarketData<'d>]) -> Result<Current<'d>, Finding> {
         let path = self.field_path;
         let observed = documents.iter().filter_map(|document| document.observation(path));
         let scope: Vec<_> = observed.filter(|observation| self.admits(observation)).collect();
         let Some(&latest) = scope.iter().max_by_key(|observation| observation.origin.as_of) else {
             let message = format!("no document in scope observes `{path}` by {}", self.today);
-            return Err(UNOBSERVED.finding(message).into());
+            return Err(UNOBSERVED.finding(message));
         };
         if let Some((other, cause)) =
             scope.iter().find_map(|it| Some((it, self.rivalry(&latest, it)?)))
@@ -74,7 +74,7 @@ impl<'a> Query<'a> {
             let (one, two) = (other.origin.document_id, latest.origin.document_id);
             let finding =
                 AMBIGUOUS.finding(format!("`{one}` and `{two}` {cause}")).at(latest.value);
-            return Err(finding.with_related(other.value.location(), "the other").into());
+            return Err(finding.with_related(other.value.location(), "the other"));
         }
         let (age_days, limit) = (self.today.days_since(latest.origin.as_of), self.max_age_days);
         let staleness = (age_days > limit.into()).then(|| {

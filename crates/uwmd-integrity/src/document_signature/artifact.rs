@@ -36,11 +36,7 @@ impl DocumentSignature {
     ///
     /// # Errors
     /// As [`snapshot_digest`].
-    pub fn sign(
-        deal: &Document,
-        key: &SigningKey,
-        signed_at: &Timestamp,
-    ) -> Result<Self, Box<Finding>> {
+    pub fn sign(deal: &Document, key: &SigningKey, signed_at: &Timestamp) -> Result<Self, Finding> {
         let unsigned = Self {
             digest: snapshot_digest(deal)?,
             algorithm: key.algorithm(),
@@ -55,7 +51,7 @@ impl DocumentSignature {
     ///
     /// # Errors
     /// Gives `INT-09` for a wrong shape or encoding, and after that `INT-14` for another version.
-    pub fn read(file: &JsonFile) -> Result<Self, Box<Finding>> {
+    pub fn read(file: &JsonFile) -> Result<Self, Finding> {
         let root = file.root();
         closed(root, &MEMBERS)?;
         let subject_members: Vec<_> = subject("").map(|member| member.0).collect();
@@ -71,7 +67,7 @@ impl DocumentSignature {
             sig: member(root, "sig", "a signature", some_text)?,
         };
         if let Err(error) = signature.algorithm.decode(&signature.sig) {
-            return Err(Box::new(MALFORMED.finding(error.to_string()).at_member(root, "sig")));
+            return Err(MALFORMED.finding(error.to_string()).at_member(root, "sig"));
         }
         let mut versions = vec![(root, "signature_version", VERSION)];
         versions.extend(SUBJECT.map(|(name, supported)| (subject, name, supported)));
@@ -81,7 +77,7 @@ impl DocumentSignature {
         match versions.into_iter().find(|&(parent, name, ours)| parent.str_at(name) != Some(ours)) {
             Some((parent, name, ours)) => {
                 let message = format!("only a `{name}` of \"{ours}\" can be checked");
-                Err(Box::new(UNSUPPORTED.finding(message).at_member(parent, name)))
+                Err(UNSUPPORTED.finding(message).at_member(parent, name))
             }
             None => Ok(signature),
         }
@@ -150,7 +146,7 @@ fn subject(digest: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// `object` has exactly these members.
-fn closed(object: Value<'_>, names: &[&str]) -> Result<(), Box<Finding>> {
+fn closed(object: Value<'_>, names: &[&str]) -> Result<(), Finding> {
     let missing = names.iter().find(|name| object.get(name).is_none());
     let unknown = object.members().find(|(name, _)| !names.contains(name));
     let finding = match (missing, unknown) {
@@ -162,7 +158,7 @@ fn closed(object: Value<'_>, names: &[&str]) -> Result<(), Box<Finding>> {
         }
         (None, None) => return Ok(()),
     };
-    Err(Box::new(finding))
+    Err(finding)
 }
 
 fn member<T>(
@@ -170,9 +166,9 @@ fn member<T>(
     name: &str,
     wanted: &str,
     read: impl FnOnce(&str) -> Option<T>,
-) -> Result<T, Box<Finding>> {
+) -> Result<T, Finding> {
     object.str_at(name).and_then(read).ok_or_else(|| {
         let message = format!("the signature file's `{name}` is not {wanted}");
-        Box::new(MALFORMED.finding(message).at_member(object, name))
+        MALFORMED.finding(message).at_member(object, name)
     })
 }

@@ -74,7 +74,7 @@ pub enum Unauthenticated {
 #[must_use]
 pub struct Authentication(Result<DocumentSignature, Refusal>);
 
-type Refusal = (Unauthenticated, Box<Finding>);
+type Refusal = (Unauthenticated, Finding);
 
 /// Checks that a key in `keys` signed this very deal, in the order of Protocol V.13.3.
 ///
@@ -99,7 +99,7 @@ fn check(
         let finding = UNSIGNED.finding("a document signature is asked for, and there is none");
         let place = deal.map(|deal| deal.frontmatter().location());
         let finding = place.into_iter().fold(finding, Finding::with_location);
-        return Err((Why::MissingSignature, Box::new(finding)));
+        return Err((Why::MissingSignature, finding));
     };
     let signature = DocumentSignature::read(file).map_err(|finding| {
         let is_version = finding.code() == UNSUPPORTED.code();
@@ -110,7 +110,7 @@ fn check(
         .map_err(|finding| (Why::MalformedSource, finding))?;
 
     let refuse = |why, rule: Rule, member, message: String| {
-        (why, Box::new(rule.finding(message).at_member(file.root(), member)))
+        (why, rule.finding(message).at_member(file.root(), member))
     };
     let kid = signature.kid();
     if digest != signature.digest {
@@ -135,9 +135,9 @@ fn check(
 }
 
 /// A reader's refusal, under one of this section's codes.
-fn unreadable(rule: Rule, error: &ParseError) -> Box<Finding> {
+fn unreadable(rule: Rule, error: &ParseError) -> Finding {
     let (finding, place) = (rule.finding(error.finding().message()), error.finding().location());
-    Box::new(place.cloned().into_iter().fold(finding, Finding::with_location))
+    place.cloned().into_iter().fold(finding, Finding::with_location)
 }
 
 impl Authentication {
@@ -153,7 +153,7 @@ impl Authentication {
 
     /// What is at fault, if the deal is not authenticated.
     pub fn finding(&self) -> Option<&Finding> {
-        self.0.as_ref().err().map(|refusal| &*refusal.1)
+        self.0.as_ref().err().map(|refusal| &refusal.1)
     }
 
     /// The verdict on the signature; `None` if there is no signature.

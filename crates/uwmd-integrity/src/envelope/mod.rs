@@ -52,9 +52,9 @@ pub fn envelope_digest(deal: &Document) -> Digest {
 /// # Errors
 /// Gives an `INT-15` finding for a deal that could be read in two ways, such as one with two
 /// active blocks of a section.
-pub fn snapshot_digest(deal: &Document) -> Result<Digest, Box<Finding>> {
+pub fn snapshot_digest(deal: &Document) -> Result<Digest, Finding> {
     match guard::first_fault(deal) {
-        Some(fault) => Err(Box::new(fault)),
+        Some(fault) => Err(fault),
         None => Ok(envelope_digest(deal)),
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn place<'a>(
     let mut sections = Members::new();
     for field in fields {
         let placed = target(field).and_then(|target| insert(&mut sections, target, field));
-        faults.extend(placed.err().map(|fault| *fault));
+        faults.extend(placed.err());
     }
     if faults.is_empty() { Ok(sections) } else { Err(faults) }
 }
@@ -83,10 +83,10 @@ fn check_identity(frontmatter: Value<'_>, key: &str) -> Option<Finding> {
 }
 
 /// The field's path in the full deal.
-fn target(field: &Field) -> Result<&str, Box<Finding>> {
+fn target(field: &Field) -> Result<&str, Finding> {
     let path = field.path.as_str();
     let refuse =
-        |rule: Rule, message| Err(rule.finding(message).with_location(field.anchor.clone()).into());
+        |rule: Rule, message| Err(rule.finding(message).with_location(field.anchor.clone()));
     if let Some(period) = &field.period {
         return refuse(PERIOD, format!("`{path}` is stated for the period {period}"));
     }
@@ -98,7 +98,7 @@ fn target(field: &Field) -> Result<&str, Box<Finding>> {
             let stated =
                 field.unit.as_ref().map_or("has no unit".to_owned(), |u| format!("is in `{u}`"));
             let message = format!("`{path}` takes `{unit}`, but {} {stated}", field.display.text());
-            Err(UNIT.finding(message).with_location(field.display.clone()).into())
+            Err(UNIT.finding(message).with_location(field.display.clone()))
         }
         // A size may name its own unit, such as `unit=sqft`.
         Some(Alias { unit: None, .. })
@@ -106,7 +106,7 @@ fn target(field: &Field) -> Result<&str, Box<Finding>> {
         {
             let message = format!("`{path}` takes a plain number, not {}", field.display.text());
             let fault = UNIT.finding(message).with_location(field.display.clone());
-            Err(fault.with_remedy("Write a size without `$`, `%` or `x`.").into())
+            Err(fault.with_remedy("Write a size without `$`, `%` or `x`."))
         }
         Some(alias) => Ok(alias.deal_path),
         None if is_direct(path) => Ok(path),
@@ -128,7 +128,7 @@ fn insert<'a>(
     sections: &mut Members<'a>,
     target: &'a str,
     field: &'a Field,
-) -> Result<(), Box<Finding>> {
+) -> Result<(), Finding> {
     let mut members = sections;
     let mut steps = target.split('.').peekable();
     while let Some(step) = steps.next() {
@@ -137,7 +137,7 @@ fn insert<'a>(
             let message =
                 format!("`{}` and `{}` fill the same place in the deal", field.path, earlier.path);
             let fault = CONFLICT.finding(message).with_location(field.anchor.clone());
-            return Err(fault.with_related(earlier.anchor.clone(), "the earlier field").into());
+            return Err(fault.with_related(earlier.anchor.clone(), "the earlier field"));
         }
         members =
             &mut members.entry(step).or_insert(Slot { field, members: Members::new() }).members;

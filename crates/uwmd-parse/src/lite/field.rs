@@ -62,7 +62,7 @@ pub(super) fn read_all(source: &Arc<Source>, body: usize, faults: &mut Vec<Findi
     for (start, text, _) in lines(&source.text, body) {
         match (Line { source, start, text }).read() {
             Ok(field) => fields.extend(field),
-            Err(fault) => faults.push(*fault),
+            Err(fault) => faults.push(fault),
         }
     }
     let mut seen = HashMap::new();
@@ -94,12 +94,12 @@ impl Line<'_> {
         self.source.locate(start..start + part.len())
     }
 
-    fn fault(&self, rule: Rule, part: &str, message: impl Into<String>) -> Box<Finding> {
-        Box::new(rule.finding(message).with_location(self.locate(part)))
+    fn fault(&self, rule: Rule, part: &str, message: impl Into<String>) -> Finding {
+        rule.finding(message).with_location(self.locate(part))
     }
 
     /// `None` for a line without an anchor: a heading, prose or a blank.
-    fn read(&self) -> Result<Option<Field>, Box<Finding>> {
+    fn read(&self) -> Result<Option<Field>, Finding> {
         let opening = anchor_opening(self.text);
         let before = opening.as_ref().map_or(self.text, |it| &self.text[..it.start]);
         if let Some(typed) = near_miss::find(before) {
@@ -146,7 +146,7 @@ impl Line<'_> {
         }))
     }
 
-    fn attributes(&self, mut rest: &str) -> Result<BTreeMap<String, String>, Box<Finding>> {
+    fn attributes(&self, mut rest: &str) -> Result<BTreeMap<String, String>, Finding> {
         let mut attributes = BTreeMap::new();
         loop {
             rest = rest.trim_matches(BLANK);

@@ -104,7 +104,7 @@ fn check_entry(
     start: usize,
     line: &str,
     keys: &mut HashMap<String, Range<usize>>,
-) -> Result<(), Box<Finding>> {
+) -> Result<(), Finding> {
     let place = |span: Range<usize>| source.locate(start + span.start..start + span.end);
     let nested = |what: &str, span| {
         NESTING.finding(format!("a Lite summary cannot have {what}")).with_location(place(span))
@@ -114,7 +114,7 @@ fn check_entry(
         return Ok(());
     }
     if content.len() < line.len() || content.starts_with("- ") {
-        return Err(nested("nested entries", line.len() - content.len()..line.len()).into());
+        return Err(nested("nested entries", line.len() - content.len()..line.len()));
     }
     let entries = uwmd_yaml::parse(line).map_err(|refusal| match refusal.feature() {
         feature @ (Feature::FlowMapping
@@ -130,7 +130,7 @@ fn check_entry(
     })?;
     let Some(entry) = entries.first() else { return Ok(()) };
     if matches!(entry.value().data(), Data::Sequence(_)) {
-        return Err(nested("a list", entry.value().span()).into());
+        return Err(nested("a list", entry.value().span()));
     }
     let key = place(entry.key_span());
     match keys.insert(entry.key().to_owned(), key.span().range()) {
@@ -138,8 +138,7 @@ fn check_entry(
         Some(earlier) => Err(DUPLICATE
             .finding(format!("the frontmatter has `{}` twice", entry.key()))
             .with_location(key)
-            .with_related(source.locate(earlier), "the earlier entry")
-            .into()),
+            .with_related(source.locate(earlier), "the earlier entry")),
     }
 }
 

@@ -29,11 +29,11 @@ const OUTCOMES: Outcomes =
     Outcomes { disagrees: DISAGREES, refused: REFUSED, unevaluable: UNEVALUABLE };
 
 /// A block's flows, or the first fault in its rows.
-pub(crate) fn sound_series(block: Block<'_>) -> Result<Series, Box<Finding>> {
+pub(crate) fn sound_series(block: Block<'_>) -> Result<Series, Finding> {
     if let Some(fault) = uwmd_meta::cash::row_findings(block).into_iter().next() {
-        return Err(fault.into());
+        return Err(fault);
     }
-    Series::read(block.content()).map_err(|e| NO_SERIES.finding(e.message()).at_block(block).into())
+    Series::read(block.content()).map_err(|e| NO_SERIES.finding(e.message()).at_block(block))
 }
 
 /// The finding, if any, on the metric that `block` states as `claim`.
@@ -41,7 +41,7 @@ pub(super) fn judge(
     metric: Metric,
     claim: Value<'_>,
     block: Block<'_>,
-    series: &Result<Series, Box<Finding>>,
+    series: &Result<Series, Finding>,
 ) -> Option<Finding> {
     let name = format!("`{}`", metric.id());
     let (flows, day_count) = match series {

@@ -41,7 +41,7 @@ impl Assertion {
         };
         let outcome =
             evaluate(Expression::parse(self.holds), context, RULE_ERROR, &subject, breach);
-        outcome.unwrap_or_else(|refusal| (self.form == Form::Expression).then_some(*refusal))
+        outcome.unwrap_or_else(|refusal| (self.form == Form::Expression).then_some(refusal))
     }
 
     /// Whether the rule's field is left to parts that were not read (Composition 3.6).

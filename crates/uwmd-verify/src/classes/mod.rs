@@ -79,7 +79,7 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
         let subject = format!("the {}", metric.label());
         match evaluate(metric.expression(), &context, CALC_ERROR, &subject, |_, value| value) {
             Ok(value) => context.set_result(metric.id(), value.quantized(metric.round_to())),
-            Err(finding) if class.reports_refusals => findings.push(*finding),
+            Err(finding) if class.reports_refusals => findings.push(finding),
             Err(_) => {}
         }
     }
@@ -94,15 +94,15 @@ pub(crate) fn evaluate<T>(
     rule: Rule,
     subject: &str,
     then: impl FnOnce(&Bound<'_>, Scalar) -> T,
-) -> Result<T, Box<Finding>> {
+) -> Result<T, Finding> {
     let refusal = |error: CalcError, inputs: &[Input<'_>]| {
         let finding = rule.finding(format!("{subject} cannot be worked out: {}", error.message()));
         let mut values = inputs.iter().filter_map(Input::value);
         let at_fault = values.find(|value| error.location() == Some(&value.location()));
-        Box::new(match at_fault {
+        match at_fault {
             Some(value) => finding.at(value),
             None => error.location().cloned().into_iter().fold(finding, Finding::with_location),
-        })
+        }
     };
     let expression = expression.map_err(|error| refusal(error, &[]))?;
     let bound = expression.bind(context);

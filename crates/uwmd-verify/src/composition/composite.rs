@@ -142,7 +142,7 @@ impl<'a> Composite<'a> {
         match composite.sorted(links, bounds) {
             Ok(order) if composite.findings.is_empty() => composite.order = order,
             Ok(_) => {}
-            Err(fault) => composite.findings.push(*fault),
+            Err(fault) => composite.findings.push(fault),
         }
         links.iter().for_each(|link| composite.compare(link));
         composite
@@ -152,10 +152,10 @@ impl<'a> Composite<'a> {
         &self,
         links: &[Contribution<'_>],
         bounds: Bounds,
-    ) -> Result<Vec<(usize, usize)>, Box<Finding>> {
+    ) -> Result<Vec<(usize, usize)>, Finding> {
         let placed = |finding: Finding, is_at_fault: &dyn Fn(&Contribution<'_>) -> bool| {
             let link = links.iter().find(|link| is_at_fault(link));
-            Box::new(link.into_iter().fold(finding, |finding, link| link.place(finding)))
+            link.into_iter().fold(finding, |finding, link| link.place(finding))
         };
         let order = self.graph.leaves_first().map_err(|cycle| {
             let ids: Vec<_> = cycle.iter().cycle().take(cycle.len() + 1).collect();
@@ -167,7 +167,7 @@ impl<'a> Composite<'a> {
         })?;
         if order.len() > bounds.members {
             let (members, most) = (count(order.len(), "member"), Figure(bounds.members as f64));
-            return Err(DEPTH.finding(format!("there are {members}; the most is {most}")).into());
+            return Err(DEPTH.finding(format!("there are {members}; the most is {most}")));
         }
         match order.last().filter(|&&(_, levels)| levels > bounds.depth) {
             Some(&(top, levels)) => {

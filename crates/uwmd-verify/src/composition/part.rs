@@ -17,11 +17,11 @@ impl Part {
     /// # Errors
     /// Gives every `COMP-PART-MALFORMED` and `COMP-SECTION-MISMATCH` fault, each at its line.
     pub fn read(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Self, Vec<Finding>> {
-        let part = Self::unchecked(bytes.into(), options).map_err(|fault| vec![*fault])?;
+        let part = Self::unchecked(bytes.into(), options).map_err(|fault| vec![fault])?;
         Some(part.faults()).filter(|faults| !faults.is_empty()).map_or(Ok(part), Err)
     }
 
-    pub(super) fn unchecked(bytes: Vec<u8>, options: &ReadOptions) -> Result<Self, Box<Finding>> {
+    pub(super) fn unchecked(bytes: Vec<u8>, options: &ReadOptions) -> Result<Self, Finding> {
         let document = Document::read_part(bytes, options).map_err(|error| {
             let cause = error.finding();
             let message = format!("the fragment cannot be read: {}", cause.message());

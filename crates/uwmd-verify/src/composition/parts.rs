@@ -42,7 +42,7 @@ impl Parts {
         let faults = match Part::unchecked(bytes.into(), options) {
             Ok(part) if part.id().is_empty() => part.faults(),
             Ok(part) => return self.by_id.entry(part.id().to_owned()).or_default().push(part),
-            Err(fault) => vec![*fault],
+            Err(fault) => vec![fault],
         };
         let file = faults.iter().find_map(|fault| fault.location()?.file()).unwrap_or("a fragment");
         self.pass_over(format!("{file} is malformed"));

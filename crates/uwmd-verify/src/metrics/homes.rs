@@ -1,7 +1,7 @@
 //! Finding the places at which a deal states a metric (Protocol II.2).
 
 use uwmd_calc::metrics::Metric;
-use uwmd_parse::{Block, Document, Value};
+use uwmd_parse::{Block, Document, Section, Value};
 
 /// A value, of any kind, at an address that is bound to a metric.
 #[derive(Clone, Copy)]
@@ -39,8 +39,9 @@ pub(super) fn at<'a>(
     section: &str,
     field: &'static str,
 ) -> impl Iterator<Item = Home<'a>> + use<'a> {
-    let has_variants = deal.section(section).is_some_and(|section| section.has_variants());
-    deal.current(section).filter_map(move |block| {
+    let section = deal.section(section);
+    let has_variants = section.is_some_and(Section::has_variants);
+    section.into_iter().flat_map(Section::blocks).filter_map(move |block| {
         Some(Home { value: block.content().at(field)?, variant: has_variants.then_some(block) })
     })
 }

@@ -102,7 +102,7 @@ impl Module {
         #[cfg(feature = "modules")]
         let schemas = entries(root, "sections")
             .filter_map(|section| section.get("schema").filter(|schema| schema.is_object()))
-            .filter_map(|schema| Schema::compile(schema).map_err(|it| findings.push(*it)).ok())
+            .filter_map(|schema| Schema::compile(schema).map_err(|it| findings.push(it)).ok())
             .collect();
         findings.sort_by_key(|finding| finding.location().map(|place| place.span()));
         Refusal::of(findings)?;

@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
                     (value.quantized(calculation.round_to()), self.sources(bound))
                 });
             let result =
-                result.map_err(|it| outcome.issues.push(declared_at(*it, entry, "formula")));
+                result.map_err(|it| outcome.issues.push(declared_at(it, entry, "formula")));
             let (value, sources) = result.ok().unzip();
             self.context.set_result(id, value.clone().unwrap_or(Scalar::Null));
             self.sources.insert(id, sources.unwrap_or_default());
@@ -130,7 +130,7 @@ impl<'a> Runner<'a> {
                     }
                 }
             });
-        outcome.issues.extend(result.err().map(|finding| declared_at(*finding, entry, "rule")));
+        outcome.issues.extend(result.err().map(|finding| declared_at(finding, entry, "rule")));
     }
 
     fn breach(&self, entry: Value<'_>, bound: &Bound<'_>) -> Finding {

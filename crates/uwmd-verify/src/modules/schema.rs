@@ -25,9 +25,9 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    pub(super) fn compile(schema: Value<'_>) -> Result<Self, Box<Finding>> {
+    pub(super) fn compile(schema: Value<'_>) -> Result<Self, Finding> {
         let refuse = |at: Value<'_>, cause: &str| {
-            Box::new(SCHEMA.finding(format!("the schema cannot be used: {cause}")).at(at))
+            SCHEMA.finding(format!("the schema cannot be used: {cause}")).at(at)
         };
         let json = serde_json::to_value(schema).map_err(|e| refuse(schema, &e.to_string()))?;
         let mut meter = Meter { root: &json, spent: 0, following: Vec::new() };
@@ -89,7 +89,7 @@ impl Shape {
     ///
     /// # Errors
     /// Refuses one that is invalid, refers outside itself, or would take too long to apply.
-    pub fn read(schema: Value<'_>) -> Result<Self, Box<Finding>> {
+    pub fn read(schema: Value<'_>) -> Result<Self, Finding> {
         Schema::compile(schema).map(Self)
     }
 

@@ -90,12 +90,12 @@ pub(super) struct Claim<'a> {
 
 impl<'a> Claim<'a> {
     /// `None` if the block claims nothing: a DCF alone is no claim.
-    pub(super) fn read(block: Block<'a>) -> Option<Result<Self, Box<Finding>>> {
+    pub(super) fn read(block: Block<'a>) -> Option<Result<Self, Finding>> {
         let value = block.content().stated(MEMBER)?;
         Some(Self::admit(block, Origin { pointer: format!("/{MEMBER}"), value }))
     }
 
-    fn admit(block: Block<'a>, root: Origin<'a>) -> Result<Self, Box<Finding>> {
+    fn admit(block: Block<'a>, root: Origin<'a>) -> Result<Self, Finding> {
         let claim = root.value;
         let member = |name, wanted, holds: fn(Value<'_>) -> bool| {
             claim.get(name).filter(|&value| holds(value)).ok_or_else(|| refuse(claim, name, wanted))
@@ -160,7 +160,7 @@ fn row_fault(row: Value<'_>) -> Option<(Value<'_>, String)> {
     stray(row, &["address", "family", "kind"]).or(kind).or(family)
 }
 
-fn refuse(parent: Value<'_>, name: &str, wanted: &str) -> Box<Finding> {
+fn refuse(parent: Value<'_>, name: &str, wanted: &str) -> Finding {
     let message = format!("`{}.{name}` must be {wanted}", parent.path());
-    REFUSED.finding(message).at_member(parent, name).into()
+    REFUSED.finding(message).at_member(parent, name)
 }

@@ -105,7 +105,7 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
                 };
                 check.with_facts(assessment.facts()).with_findings(assessment.findings)
             }
-            Err(fault) => unreadable(name, *fault),
+            Err(fault) => unreadable(name, fault),
         });
     }
 }

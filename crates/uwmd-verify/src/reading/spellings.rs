@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use uwmd_parse::{Document, Finding, SectionKind, Value};
+use uwmd_parse::{Document, Finding, Kind, SectionKind, Value};
 
 use super::SPELLING;
 use crate::count;
@@ -41,15 +41,16 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 /// Each named text under `parent`. Metadata has rules of its own.
 fn visit<'a>(parent: Value<'a>, each: &mut impl FnMut(&'a str, Value<'a>)) {
     for child in parent.children() {
-        match (child.as_str(), child.is_array() || child.is_object()) {
-            (Some(_), _) => child.key().into_iter().for_each(|name| each(name, child)),
-            (_, true) if child.key() != Some("_meta") => visit(child, each),
+        match child.kind() {
+            Kind::String => child.key().into_iter().for_each(|name| each(name, child)),
+            Kind::Array | Kind::Object if child.key() != Some("_meta") => visit(child, each),
             _ => {}
         }
     }
 }
 
 fn is_dated(name: &str) -> bool {
-    let endings = ["date", "as_of", "_start", "_end", "commencement", "expiration", "expiry"];
-    matches!(name, "created" | "last_modified") || endings.iter().any(|it| name.ends_with(it))
+    let word = name.as_bytes().rsplit(|&byte| byte == b'_').next().unwrap_or_default();
+    matches!(word, b"date" | b"of" | b"start" | b"end" | b"created" | b"modified")
+        || matches!(word, b"commencement" | b"expiration" | b"expiry")
 }

@@ -26,7 +26,7 @@ enum Proof<'a> {
 /// Member deals by id; `None` for an id that two deals claim.
 type Members<'a> = HashMap<&'a str, Option<(Proof<'a>, &'a Document)>>;
 
-type Judged<T> = Result<T, Box<Finding>>;
+type Judged<T> = Result<T, Finding>;
 
 /// The deal's roll-ups, but for any whose list of aggregates is empty and so claims nothing.
 pub(super) fn blocks(deal: &Document) -> impl Iterator<Item = Block<'_>> {
@@ -62,7 +62,7 @@ pub(super) fn check<'a>(
     // An id in the composite is unique, and so outranks the id that a deal gives itself.
     members.extend(siblings.iter().map(|it| it.id).zip(checked.map(Some)));
     let Some(aggregates) = block.content().get("aggregates").filter(|list| list.is_array()) else {
-        return vec![*malformed(block.content(), "aggregates", "a list")];
+        return vec![malformed(block.content(), "aggregates", "a list")];
     };
     // A total over a member that is in doubt must not be said to agree, so no arithmetic follows.
     let mut seen = HashSet::new();
@@ -76,7 +76,7 @@ pub(super) fn check<'a>(
         return doubts;
     }
     let faults = aggregates.items().filter_map(|aggregate| recompute(aggregate, &members).err());
-    let mut faults: Vec<_> = faults.map(|fault| *fault).collect();
+    let mut faults: Vec<_> = faults.collect();
     // Receipt 11.2 ranks a value that is unavailable above a disagreement.
     if faults.iter().any(|fault| fault.severity() != Severity::Error) {
         faults = faults.into_iter().map(|fault| fault.with_severity(Severity::Warning)).collect();
@@ -110,9 +110,9 @@ fn check_member(name: Value<'_>, members: &Members<'_>, verifier: &Verifier) -> 
     }
 }
 
-fn malformed(parent: Value<'_>, name: &str, expected: &str) -> Box<Finding> {
+fn malformed(parent: Value<'_>, name: &str, expected: &str) -> Finding {
     let message = format!("the roll-up's `{name}` must be {expected}");
-    Box::new(ROLLUP.finding(message).at_member(parent, name))
+    ROLLUP.finding(message).at_member(parent, name)
 }
 
 fn recompute(aggregate: Value<'_>, members: &Members<'_>) -> Judged<()> {
@@ -149,7 +149,7 @@ fn recompute(aggregate: Value<'_>, members: &Members<'_>) -> Judged<()> {
     let message = format!("{name} is stated as {}, but its members give {figure}", Figure(stated));
     let working =
         format!("{} over {}", function.replace('_', " "), crate::count(values.len(), "member"));
-    Err(ROLLUP.finding(message).at(claim).with_mismatch(mismatch.with_working(working)).into())
+    Err(ROLLUP.finding(message).at(claim).with_mismatch(mismatch.with_working(working)))
 }
 
 /// Each member's number at the path that the aggregate's `name` gives. None counts as zero.
@@ -168,11 +168,7 @@ fn column(aggregate: Value<'_>, name: &str, members: &Members<'_>) -> Judged<Vec
         deal.and_then(|deal| deal.lookup(path)?.as_f64()).ok_or_else(|| {
             let finding =
                 INPUT_MISSING.finding(format!("the member {member} states no number at `{path}`"));
-            Box::new(
-                finding
-                    .at(member)
-                    .with_remedy("State the figure in that deal, or leave the deal out."),
-            )
+            finding.at(member).with_remedy("State the figure in that deal, or leave the deal out.")
         })
     };
     names.ok_or_else(bad_list)?.items().map(read).collect()

@@ -90,7 +90,7 @@ fn is_version(value: Value<'_>, parts: usize) -> bool {
     text(value, |version| version.split('.').count() == parts && version.split('.').all(is_number))
 }
 
-type Checked = Result<(), Box<Finding>>;
+type Checked = Result<(), Finding>;
 
 /// The first way in which `root` is not a receipt.
 pub(super) fn check(root: Value<'_>) -> Checked {
@@ -116,7 +116,7 @@ fn require(holds: bool, value: Value<'_>, expected: &str) -> Checked {
         return Ok(());
     }
     let name = value.parent().map_or("a receipt".to_owned(), |_| format!("`{}`", value.path()));
-    Err(MALFORMED.finding(format!("{name} must be {expected}; it is {value:#}")).at(value).into())
+    Err(MALFORMED.finding(format!("{name} must be {expected}; it is {value:#}")).at(value))
 }
 
 fn object(value: Value<'_>, members: &[Member]) -> Checked {
@@ -127,15 +127,14 @@ fn object(value: Value<'_>, members: &[Member]) -> Checked {
             (None, Shape::Optional(_) | Shape::Nullable(_)) => {}
             (None, _) => {
                 let missing = MALFORMED.finding(format!("the receipt has no `{name}`"));
-                return Err(missing.at_member(value, name).into());
+                return Err(missing.at_member(value, name));
             }
         }
     }
     match value.members().find(|(name, _)| members.iter().all(|member| member.0 != *name)) {
-        Some((name, unknown)) => Err(MALFORMED
-            .finding(format!("a receipt has no member `{name}` here"))
-            .at(unknown)
-            .into()),
+        Some((name, unknown)) => {
+            Err(MALFORMED.finding(format!("a receipt has no member `{name}` here")).at(unknown))
+        }
         None => Ok(()),
     }
 }

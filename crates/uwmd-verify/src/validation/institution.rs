@@ -196,7 +196,7 @@ impl fmt::Display for Institution {
 /// refusal, which gives neither.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
-pub struct InstitutionError(Box<Finding>);
+pub struct InstitutionError(Finding);
 
 impl InstitutionError {
     /// The fault, with its place in the configuration.
@@ -214,14 +214,12 @@ impl From<InstitutionError> for ProtocolError {
 }
 
 fn malformed(place: Value<'_>, message: &str) -> InstitutionError {
-    InstitutionError(Box::new(MALFORMED.finding(message).at(place)))
+    InstitutionError(MALFORMED.finding(message).at(place))
 }
 
 fn not_json(error: &ParseError) -> InstitutionError {
     let (cause, place) = (error.finding().message(), error.finding().location().cloned());
-    InstitutionError(Box::new(
-        place.into_iter().fold(MALFORMED.finding(cause), Finding::with_location),
-    ))
+    InstitutionError(place.into_iter().fold(MALFORMED.finding(cause), Finding::with_location))
 }
 
 /// `text` with `null` for each number too large for binary64. The reader of blocks refuses such a

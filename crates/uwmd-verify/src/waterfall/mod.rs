@@ -140,7 +140,7 @@ fn verify_block<'a>(
     let mut run = match run(waterfall, find_series) {
         Ok(run) => run,
         Err(open) => {
-            return WaterfallVerification { figures: 0, findings: vec![*open], allocation: None };
+            return WaterfallVerification { figures: 0, findings: vec![open], allocation: None };
         }
     };
     let malformed = stated_figure_findings(waterfall);
@@ -164,7 +164,7 @@ fn unreadable_figure(fault: &Finding) -> Finding {
 fn run<'a>(
     waterfall: Block<'a>,
     find_series: impl FnOnce(&str) -> Option<Block<'a>>,
-) -> Result<Run<'a>, Box<Finding>> {
+) -> Result<Run<'a>, Finding> {
     let content = waterfall.content();
     let open = |path, cause: &str| {
         UNEVALUABLE
@@ -177,7 +177,7 @@ fn run<'a>(
         .map_err(|f| caused_by(open(REFERENCE, "its series is unsound"), &f))?;
     let unsound = || open("tiers", "its terms are unsound");
     if let Some(fault) = ladder_findings(waterfall).first() {
-        return Err(caused_by(unsound(), fault).into());
+        return Err(caused_by(unsound(), fault));
     }
     let terms = terms::read(waterfall).ok_or_else(unsound)?;
     let allocation = allocate(&terms, &flows).map_err(|error| open("tiers", error.message()))?;

@@ -99,7 +99,7 @@ impl Scope {
         let documents: Result<Vec<Document>, _> = files.into_iter().collect();
         answer.of(documents.map_err(faults), |documents| {
             let data: Result<Vec<_>, _> = documents.iter().map(MarketData::read).collect();
-            answer.of(data.and_then(|data| query.select(&data).map_err(|it| vec![*it])), then)
+            answer.of(data.and_then(|data| query.select(&data).map_err(|it| vec![it])), then)
         })
     }
 }

@@ -129,7 +129,7 @@ pub(super) fn write(path: &Path, stamping: &Stamping<'_>) -> Outcome {
     let deal = deal(path)?;
     let stamped = stamping.apply(&deal).map_err(|error| match &error {
         StampError::Broken(findings) => decline(findings, BROKEN),
-        StampError::Refused(finding) => decline([&**finding], "nothing was written"),
+        StampError::Refused(finding) => decline([finding], "nothing was written"),
         _ => decline([], &format!("nothing was written: {error}")),
     })?;
     let blocks = stamped.changes().chunk_by(|a, b| a.ordinal() == b.ordinal());

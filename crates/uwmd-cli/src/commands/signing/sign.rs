@@ -92,7 +92,7 @@ impl Whole {
             return Err(decline(faults, "not signed: the deal's own hashes or signatures fail"));
         }
         let signature = DocumentSignature::sign(&deal, &key, &now)
-            .map_err(|finding| decline([&*finding], "not signed: the deal is ambiguous"))?;
+            .map_err(|finding| decline([&finding], "not signed: the deal is ambiguous"))?;
 
         let path = self.output.unwrap_or_else(|| sidecar(&self.file));
         let name = path.display();
