@@ -1,4 +1,4 @@
-//! Reading a whole deal, against `serde_json` reading only its blocks.
+//! Reading a whole deal, against general JSON libraries reading only its blocks.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -18,6 +18,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     group.bench_function("uwmd", |b| b.iter(|| Document::parse(black_box(text.as_str()))));
     group.bench_function("serde_json", |b| {
         let parse = |block: &&str| serde_json::from_str::<serde_json::Value>(black_box(block));
+        b.iter(|| blocks.iter().map(parse).collect::<Vec<_>>());
+    });
+    // The fastest peer. It keeps neither places nor spellings, and allows repeated names.
+    group.bench_function("sonic_rs", |b| {
+        let parse = |block: &&str| sonic_rs::from_str::<sonic_rs::Value>(black_box(block));
         b.iter(|| blocks.iter().map(parse).collect::<Vec<_>>());
     });
     group.finish();

@@ -19,7 +19,7 @@ pub(crate) fn run() -> Result<bool> {
         command.args(line.split(' ')).current_dir(folder).env("CARGO_TARGET_DIR", &target);
         succeeds(&mut command)
     };
-    let unpublished = "--exclude xtask --exclude uwmd-benches";
+    let unpublished = "--exclude xtask --exclude uwmd-benches --exclude uwmd-fuzz";
     if !cargo(
         &root,
         &format!("package --quiet --workspace {unpublished} --no-verify --allow-dirty"),

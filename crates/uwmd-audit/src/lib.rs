@@ -34,6 +34,7 @@ mod slips;
 use std::collections::BTreeMap;
 
 pub use roots::rates_of_return;
+#[doc(hidden)]
 pub use rules::explain_refusal;
 pub use uwmd_parse;
 use uwmd_parse::{Document, Finding, Location, Rule, Severity, Span, Verdict};

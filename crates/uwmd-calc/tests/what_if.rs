@@ -148,3 +148,20 @@ proptest! {
         prop_assert_eq!(samples.drawn()[0].to_bits(), quantize(value, places.into()).to_bits());
     }
 }
+
+#[test]
+fn a_simulation_may_take_half_a_billion_steps() {
+    use uwmd_calc::expr::{Calculation, Expression, Reference};
+    use uwmd_calc::stochastic::{Distribution, Simulation};
+
+    // One step for the input, one for the call, and 47 for each of 200 flows.
+    let formula = format!("irr({})", ["x"; 200].join(", "));
+    let draws = |count| {
+        let calculation =
+            Calculation::new(Expression::parse(&formula).unwrap(), None, None).unwrap();
+        let input = (Reference::parse("x").unwrap(), Distribution::uniform(0.0, 1.0).unwrap());
+        Simulation::new(calculation, vec![input], count, 1).map_err(|error| error.kind()).err()
+    };
+    let most = 500_000_000 / (2 + 47 * 200);
+    assert_eq!((draws(most), draws(most + 1)), (None, Some(uwmd_calc::CalcErrorKind::Limit)));
+}

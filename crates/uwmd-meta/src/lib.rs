@@ -24,11 +24,13 @@
 //! # Ok::<(), uwmd_parse::ParseError>(())
 //! ````
 
-// For the other crates of uwmd, which are released with this one. It is no part of the API.
+// What is hidden is for the other crates of uwmd, and is no part of the API.
 #[doc(hidden)]
 pub mod admit;
+#[doc(hidden)]
 pub mod beyond;
 mod blocks;
+#[doc(hidden)]
 pub mod cash;
 mod classes;
 mod criteria;
@@ -44,15 +46,19 @@ mod quality;
 mod readiness;
 mod size;
 mod source;
+#[doc(hidden)]
 pub mod stack;
+#[doc(hidden)]
 pub mod terms;
 
 pub use criteria::Criteria;
 pub use cross::{Coverage, Skip, SkipReason};
 pub use flags::{Band, DealFlag, Limit};
+#[doc(hidden)]
 pub use frontmatter::is_custom_class;
 pub use instant::Instant;
 pub use readiness::{Readiness, Stage};
+#[doc(hidden)]
 pub use source::{is_resolution, is_source};
 pub use uwmd_parse;
 use uwmd_parse::{Document, Finding, Rule};

@@ -12,7 +12,7 @@ use crate::section::SectionData;
 use crate::tape::{Owner, Root, Tape};
 use crate::{
     AssetClass, Block, BlockStatus, Kind, Location, ParseError, ParseErrorKind, Preference,
-    ReadOptions, Section, Span, Value, frontmatter, representation, route,
+    ReadOptions, Section, Span, Value, frontmatter, limits, representation, route,
 };
 
 /// The one Format version that is read, and the name of its rule set (Protocol XII.5).
@@ -68,6 +68,10 @@ impl Document {
             frontmatter::require_version(head)?;
         }
         let fences = fence::scan(&source.text, body);
+        if let Some(extra) = fences.get(limits::BLOCKS) {
+            let message = limits::exceeded("the file", limits::BLOCKS, "blocks");
+            return Err(ParseErrorKind::Limit.at(tape.locate(extra.head), message));
+        }
         representation::require_full(&tape, body, &fences)?;
         let mut blocks = Vec::with_capacity(fences.len());
         for fence in fences {

@@ -29,7 +29,7 @@ const ENCODING: Rule = Rule::error("PROTO-INPUT-ENCODING", "Format 2.1")
     .why("A guessed encoding would change names and every hash over them.")
     .mend("Save the file as UTF-8.");
 const LIMIT: Rule = Rule::error("PROTO-INPUT-LIMIT", "Protocol III.6a")
-    .checks("The file is within the reader's limits on size and nesting.")
+    .checks("The file is within the reader's limits on size, counts and nesting.")
     .why("The limits keep a broken file from exhausting the machine that checks it.")
     .mend("Check that this is the file you meant; real deals are far below the limits.");
 const JSON: Rule = Rule::error("PROTO-INPUT-JSON", "Protocol III.6a")

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use crate::Span;
 use crate::location::line_at;
+use crate::{Span, limits};
 
 const TICKS: &str = "```";
 const BLANK: [char; 2] = [' ', '\t'];
@@ -45,7 +45,7 @@ pub(crate) fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// Every block of `text` after the offset `from`, which starts a line. The rule is line-based:
-/// other Markdown fences and comments hide nothing.
+/// other Markdown fences and comments hide nothing. It stops at the first that is past the limit.
 pub(crate) fn scan(text: &str, from: usize) -> Vec<Fence> {
     let finder = Finder::new(TICKS);
     let starts_line = |&at: &usize| at == from || text.as_bytes()[at - 1] == b'\n';
@@ -55,7 +55,9 @@ pub(crate) fn scan(text: &str, from: usize) -> Vec<Fence> {
         .filter(starts_line)
         .map(|at| (at, line_at(text, at)));
     let mut fences = Vec::new();
-    while let Some((at, (line, body_start))) = lines.next() {
+    while let Some((at, (line, body_start))) =
+        lines.next().filter(|_| fences.len() <= limits::BLOCKS)
+    {
         let Some(id) = section_id(line) else { continue };
         let close = lines
             .find(|(_, (line, _))| line.trim_end_matches(BLANK) == TICKS)

@@ -7,12 +7,16 @@ use uwmd_yaml::{Data, Entry};
 
 use crate::location::{Source, line_at};
 use crate::tape::{DECODED_KEY, DECODED_STRING, MEMBER, Owner, Place, Root, TRUE, Tape};
-use crate::{FORMAT_VERSION, Kind, ParseError, ParseErrorKind, Span, Value};
+use crate::{FORMAT_VERSION, Kind, ParseError, ParseErrorKind, Span, Value, limits};
 
 /// Puts the frontmatter on an empty tape and gives the offset of the line after it.
 pub(crate) fn read(tape: &mut Tape) -> Result<usize, ParseError> {
     let source = Arc::clone(&tape.source);
     let (head, yaml, end) = locate(&source)?;
+    if yaml.len() > limits::FRONTMATTER_BYTES {
+        let message = limits::exceeded("the frontmatter", limits::FRONTMATTER_BYTES, "bytes");
+        return Err(ParseErrorKind::Limit.at(tape.locate(head), message));
+    }
     let entries = uwmd_yaml::parse(&source.text[yaml.clone()]).map_err(|refusal| {
         let span = refusal.span();
         let place = source.locate(yaml.start + span.start..yaml.start + span.end);

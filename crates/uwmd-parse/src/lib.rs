@@ -35,6 +35,7 @@ mod fence;
 mod finding;
 mod frontmatter;
 mod json;
+mod limits;
 pub mod lite;
 mod location;
 mod number;
@@ -53,12 +54,15 @@ mod verdict;
 
 pub use asset_class::AssetClass;
 pub use block::{Block, BlockStatus};
+#[doc(hidden)]
 pub use collage::Collage;
 pub use date::Date;
 pub use document::{Document, FORMAT_VERSION};
 pub use error::{ParseError, ParseErrorKind};
 pub use finding::{Finding, Mismatch, Related};
-pub use json::{JsonFile, Translation};
+pub use json::JsonFile;
+#[doc(hidden)]
+pub use json::Translation;
 pub use location::{Location, Span};
 pub use number::{Figure, quantize};
 pub use options::ReadOptions;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::location::Source;
-use crate::{Figure, ParseError, ParseErrorKind};
+use crate::{ParseError, ParseErrorKind, limits};
 
 /// A file's name and the limit on its size.
 #[derive(Debug, Clone)]
@@ -39,12 +39,12 @@ impl ReadOptions {
     }
 
     pub(crate) fn admit_text(&self, text: String) -> Result<Arc<Source>, ParseError> {
-        self.admit_size(text.len())?;
+        self.admit_extent(text.as_bytes())?;
         Ok(self.source(text))
     }
 
     pub(crate) fn admit_bytes(&self, bytes: Vec<u8>) -> Result<Arc<Source>, ParseError> {
-        self.admit_size(bytes.len())?;
+        self.admit_extent(&bytes)?;
         let recode = |error: ParseError, from: &str| {
             let remedy =
                 format!("Save it as UTF-8, or convert it with `iconv -f {from} -t UTF-8`.");
@@ -77,12 +77,21 @@ impl ReadOptions {
         })
     }
 
+    fn admit_extent(&self, bytes: &[u8]) -> Result<(), ParseError> {
+        self.admit_size(bytes.len())?;
+        if bytes.len() > limits::LINES && memchr::memchr_iter(b'\n', bytes).count() > limits::LINES
+        {
+            let message = limits::exceeded("the file", limits::LINES, "lines");
+            return Err(self.refuse(ParseErrorKind::Limit, message));
+        }
+        Ok(())
+    }
+
     pub(crate) fn admit_size(&self, size: usize) -> Result<(), ParseError> {
         if size <= self.max_bytes {
             return Ok(());
         }
-        let message =
-            format!("the file is over the limit of {} bytes", Figure(self.max_bytes as f64));
+        let message = limits::exceeded("the file", self.max_bytes, "bytes");
         Err(self.refuse(ParseErrorKind::Limit, message))
     }
 

@@ -112,9 +112,10 @@ fn the_limits_hold_at_their_edges_on_an_ordinary_stack() {
 #[test]
 fn joined_text_cannot_grow_without_end() {
     let mut context = Context::default();
-    context.set_result("t", Scalar::Text("x".repeat(40_000)));
-    let error = Expression::parse("t + t").unwrap().bind(&context).evaluate().unwrap_err();
-    assert_eq!(error.kind(), CalcErrorKind::Limit);
+    context.set_result("t", Scalar::Text("x".repeat(32_768)));
+    let join = |text| Expression::parse(text).unwrap().bind(&context).evaluate();
+    assert!(join("t + t").is_ok());
+    assert_eq!(join("t + t + 'x'").unwrap_err().kind(), CalcErrorKind::Limit);
 }
 
 #[test]

@@ -94,3 +94,22 @@ fn every_verifier_capability_of_the_manifest_is_a_command() {
         assert_eq!(uwmd(&[&command, "--help"]).code, Some(0), "{command}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_past_a_limit_is_refused_within_512_megabytes() {
+    let (desk, head) = (Desk::empty(), "---\nuw_version: \"3.0\"\n---\n");
+    let open = format!("{head}```json uw:section=dcf\n{{\"a\":");
+    for (start, piece, unit) in [
+        (open.clone() + "[", "0,", "values"),
+        (open, "[", "levels"),
+        (head.to_owned(), "```json uw:section=dcf variant=a-long-name\n{}\n```\n", "blocks"),
+        (head.to_owned(), "\n", "lines"),
+        ("---\n".to_owned(), "a_rather_long_key: 1\n", "frontmatter is over"),
+    ] {
+        desk.write("big.uwx.md", &(start + &piece.repeat((20 << 20) / piece.len()) + "---\n"));
+        desk.shows("ulimit -v 524288 && uwmd verify big.uwx.md", 1, &["PROTO-INPUT-LIMIT", unit]);
+    }
+    desk.run("truncate -s 4G big.uwx.md", 0);
+    desk.shows("ulimit -v 524288 && uwmd verify big.uwx.md", 1, &["134,217,728 bytes"]);
+}

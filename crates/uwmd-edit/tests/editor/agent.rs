@@ -116,3 +116,18 @@ fn a_model_never_writes_as_a_person() {
     let host = Host::new(Layer::of("L2").unwrap(), editor("manual"));
     assert_eq!(host.request(&sample()).unwrap_err().code(), "AGENT-01");
 }
+
+#[test]
+fn a_reply_may_write_sixty_four_blocks() {
+    let is_refused_for_size = |blocks: usize| {
+        let mut answer: serde_json::Value =
+            serde_json::from_str(&reply(&vec!["noi_model"; blocks])).unwrap();
+        for (call, number) in answer["tool_calls"].as_array_mut().unwrap().iter_mut().zip(0..) {
+            call["input"]["variant"] = format!("v{number}").into();
+        }
+        let mut model = Script(vec![answer.to_string()], Vec::new());
+        let run = host().attempts(1).run(&sample(), &mut model).unwrap();
+        run.sections().is_err_and(|error| error.to_string().contains("more than 64 blocks"))
+    };
+    assert_eq!([64, 65].map(is_refused_for_size), [false, true]);
+}

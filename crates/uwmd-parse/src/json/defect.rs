@@ -4,9 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::mend::mended;
-use super::parser::MAX_DEPTH;
 use crate::location::Source;
-use crate::{Kind, ParseError, ParseErrorKind};
+use crate::{Kind, ParseError, ParseErrorKind, limits};
 
 pub(crate) enum Defect {
     Empty,
@@ -28,6 +27,7 @@ pub(crate) enum Defect {
     /// With the place of the first use.
     RepeatedName(Range<usize>),
     TooDeep,
+    TooMany,
 }
 
 /// A defect and its place.
@@ -87,7 +87,12 @@ impl Defect {
                     Some("Keep one of the two."),
                 );
             }
-            Self::TooDeep => return (format!("is nested over {MAX_DEPTH} levels deep"), None),
+            Self::TooDeep => {
+                return (format!("is nested over {} levels deep", limits::DEPTH), None);
+            }
+            Self::TooMany => {
+                return (limits::exceeded("is where the file", limits::VALUES, "values"), None);
+            }
             Self::Empty => ("is empty", "Write one `{ … }` object."),
             Self::TrailingContent => {
                 ("goes on after its value ends", "Remove the extra text, or a stray `}` above it.")
@@ -137,8 +142,11 @@ impl Fault {
         let place = source.locate(self.span.clone());
         let found: String = place.text().chars().take(60).collect();
         let (what, remedy) = self.defect.wording(&found);
-        let kind =
-            if matches!(self.defect, Defect::TooDeep) { ParseErrorKind::Limit } else { kind };
+        let kind = if matches!(self.defect, Defect::TooDeep | Defect::TooMany) {
+            ParseErrorKind::Limit
+        } else {
+            kind
+        };
         let mended = mended(&self.defect, &source.text, self.span.clone());
         let mended = mended.map(|line| format!("; write `{line}`")).unwrap_or_default();
         kind.at(place, format!("{subject} {what}{mended}")).map(|mut finding| {

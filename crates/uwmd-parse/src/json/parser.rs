@@ -5,11 +5,8 @@ use std::ops::Range;
 
 use super::scan::{fingerprint, skip_digits, skip_space, string_stop};
 use super::{Defect, Fault};
-use crate::Kind;
 use crate::tape::{DECODED_KEY, DECODED_STRING, MEMBER, Place, TRUE, Tape};
-
-/// The deepest nesting that is read. It keeps every recursive walk of a value on the stack.
-pub(super) const MAX_DEPTH: u32 = 128;
+use crate::{Kind, limits};
 
 /// Past this many members an object's names are compared through a hash map.
 const SMALL_OBJECT: usize = 96;
@@ -39,6 +36,9 @@ struct Parser<'a> {
 impl Parser<'_> {
     #[inline(always)]
     fn value(&mut self, at: usize, mut place: Place) -> Step {
+        if self.tape.nodes.len() >= limits::VALUES {
+            return Err(Defect::TooMany.at(at..at));
+        }
         let bytes = self.text.as_bytes();
         let rest = bytes.get(at..).unwrap_or_default();
         let (kind, end) = match rest.first() {
@@ -151,7 +151,7 @@ impl Parser<'_> {
     #[inline(always)]
     fn open(&mut self, kind: Kind, at: usize, place: Place) -> Step {
         self.depth += 1;
-        if self.depth > MAX_DEPTH {
+        if self.depth > limits::DEPTH {
             return Err(Defect::TooDeep.at(at..at + 1));
         }
         Ok(self.tape.push(kind, at..at, place))

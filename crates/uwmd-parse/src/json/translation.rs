@@ -33,6 +33,7 @@ impl JsonFile {
     /// # Errors
     /// As [`read`](Self::read). A refusal by `translate`, which gives the bytes at fault and the
     /// cause, is of the kind [`ParseErrorKind::MalformedJson`].
+    #[doc(hidden)]
     pub fn translated(
         bytes: impl Into<Vec<u8>>,
         options: &ReadOptions,

@@ -41,7 +41,9 @@ use std::sync::Arc;
 use self::field::Field;
 use crate::location::Source;
 use crate::tape::Tape;
-use crate::{Document, Finding, ParseError, ReadOptions, Rule, Value, fence};
+use crate::{
+    Document, Finding, ParseError, ParseErrorKind, ReadOptions, Rule, Value, fence, limits,
+};
 
 pub use self::canonical::{CANONICALIZATION, CANONICALIZATION_VERSION, CanonicalForm};
 pub use self::catalogue::{Alias, CATALOGUE, PROFILE};
@@ -131,6 +133,10 @@ impl Summary {
         if !fence::scan(&source.text, 0).is_empty() {
             // The full reader names the fault: the wrong extension, or both forms in one file.
             Document::from_source(Arc::clone(&source))?;
+        }
+        if source.text.len() > limits::LITE_BYTES {
+            let message = limits::exceeded("the summary", limits::LITE_BYTES, "bytes");
+            return Err(ParseErrorKind::Limit.at(source.locate(0..0), message).into());
         }
         let mut tape = Tape::new(Arc::clone(&source));
         let mut faults = Vec::new();

@@ -125,3 +125,28 @@ fn limits_hold_to_the_unit() {
     assert!(sized(FRONTMATTER.len()).is_ok());
     assert_eq!(sized(FRONTMATTER.len() - 1).unwrap_err().kind(), ParseErrorKind::Limit);
 }
+
+#[test]
+fn counts_hold_to_the_unit() {
+    let kind = |text: String| Document::parse(text).err().map(|error| error.kind());
+    let at_and_past = |make: &dyn Fn(usize) -> String, limit| {
+        assert_eq!((kind(make(limit)), kind(make(limit + 1))), (None, Some(ParseErrorKind::Limit)));
+    };
+    const HEAD: &str = "---\nuw_version: \"3.0\"\n---\n";
+    let block = |body: &str| format!("```json uw:section=pipeline_log\n{body}\n```\n");
+    at_and_past(&|blocks| HEAD.to_owned() + &block("{}").repeat(blocks), 100_000);
+    at_and_past(&|lines| HEAD.to_owned() + &"\n".repeat(lines - 3), 10_000_000);
+    // The frontmatter, its entry, the block and the list are values too.
+    let list = |values: usize| format!("{{\"a\":[{}0]}}", "0,".repeat(values - 5));
+    at_and_past(&|values| HEAD.to_owned() + &block(&list(values)), 4_000_000);
+    let padded =
+        |bytes: usize| HEAD.replace("\n---", &format!("\n{}\n---", "#".repeat(bytes - 19)));
+    at_and_past(&padded, 1 << 20);
+
+    let head = HEAD.replace("uw_", "uw_lite_version: 1.0\nuw_");
+    let lite = |bytes: usize| {
+        uwmd_parse::lite::Summary::parse(head.clone() + &"a".repeat(bytes - head.len()))
+    };
+    assert!(lite(4 << 20).is_ok());
+    assert_eq!(lite((4 << 20) + 1).unwrap_err().findings()[0].code(), "PROTO-INPUT-LIMIT");
+}

@@ -169,3 +169,23 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn parts_and_depth_hold_to_the_unit() {
+        let admits = |root: Json| {
+            Meter { root: &root, spent: 0, following: Vec::new() }.schema(&root, 0, 1).is_ok()
+        };
+        let wide = |parts: usize| json!({ "allOf": vec![true; parts - 1] });
+        let deep = |levels| (0..levels).fold(json!({}), |inner, _| json!({ "not": inner }));
+        assert_eq!(
+            [wide(10_000), wide(10_001), deep(64), deep(65)].map(admits),
+            [true, false, true, false]
+        );
+    }
+}

@@ -145,3 +145,13 @@ fn plain(text: &str) -> Result<String, &'static str> {
         (_, None) => quoted(text),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn aliases_may_expand_a_manifest_to_four_mebibytes() {
+        let twice = |bytes: usize| super::translate(&format!("- &a {}\n- *a\n", "x".repeat(bytes)));
+        assert!(twice((2 << 20) - 4).is_ok());
+        assert!(twice((2 << 20) - 1).is_err_and(|(_, cause)| cause.contains("4 MiB")));
+    }
+}

@@ -93,6 +93,24 @@ mod tests {
     }
 
     #[test]
+    fn no_more_threads_start_than_the_limit() {
+        let (all_busy, mut seen) =
+            (std::sync::Barrier::new(MOST_THREADS), std::collections::HashSet::new());
+        let work = |&item: &usize| {
+            if item < MOST_THREADS {
+                all_busy.wait();
+            }
+            thread::current().id()
+        };
+        let items: Vec<_> = (0..4 * MOST_THREADS).collect();
+        let outcome = in_order(&items, NonZeroUsize::new(MOST_THREADS + 1), work, |_, id| {
+            seen.insert(id);
+            Ok::<_, ()>(())
+        });
+        assert_eq!((outcome, seen.len()), (Ok(()), MOST_THREADS));
+    }
+
+    #[test]
     fn one_item_stays_on_the_calling_thread() {
         let (here, work) = (thread::current().id(), |_: &u8| thread::current().id());
         assert_eq!(in_order(&[0], NonZeroUsize::new(8), work, |_, id| Err(id)), Err(here));
