@@ -1,6 +1,7 @@
 //! Canonical JSON, the envelope, keys and signatures, through the public API.
 #![cfg(test)]
 
+mod chains;
 mod envelope;
 mod interop;
 mod jcs;
