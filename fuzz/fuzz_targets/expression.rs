@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use uwmd_calc::expr::{Context, Expression, Scalar};
 use uwmd_parse::Document;
 
-const TEXT: &str = include_str!("../../docs/examples/value-add.uwx.md");
-static DEAL: LazyLock<Document> = LazyLock::new(|| Document::parse(TEXT).unwrap());
+/// From the repository's root, where `fuzz/run` starts the targets.
+const PATH: &str = "docs/examples/value-add.uwx.md";
+static DEAL: LazyLock<Document> =
+    LazyLock::new(|| Document::parse(std::fs::read_to_string(PATH).unwrap()).unwrap());
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let context = Context::new(&DEAL);
