@@ -2,15 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::{Args, Subcommand, ValueEnum};
-use uwmd_integrity::Timestamp;
 use uwmd_parse::{Date, lite};
 use uwmd_render::Html;
 
-use super::compose;
 use super::verify::CheckFlags;
+use super::{compose, signing};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{disk, files, output};
 
@@ -158,10 +156,7 @@ impl Report {
 
     /// The day of `--now`, or else today in UTC.
     fn day(&self) -> Option<Date> {
-        let today = || {
-            let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();
-            Some(Timestamp::from_unix(seconds.try_into().ok()?)?.to_string())
-        };
+        let today = || signing::clock().map(|now| now.to_string());
         Date::parse(self.checks.now().map(str::to_owned).or_else(today)?.get(..10)?)
     }
 }

@@ -43,7 +43,7 @@ impl Compare {
 }
 
 /// What an edit changed, and what its writer should know.
-pub(crate) fn account(deal: &Document, edited: &Edited) -> Vec<String> {
+pub(super) fn account(deal: &Document, edited: &Edited) -> Vec<String> {
     let notices = edited.notices().iter().map(ToString::to_string);
     lines(&Diff::between(deal, edited.deal())).into_iter().chain(notices).collect()
 }

@@ -9,12 +9,14 @@ mod operation;
 mod program;
 mod set;
 
-use clap::Subcommand;
-pub(super) use diff::account;
-pub(super) use flags::Terms;
-use uwmd_edit::EditError;
+use std::path::Path;
 
-use super::signing::decline;
+use clap::Subcommand;
+pub(super) use flags::Terms;
+use uwmd_edit::{EditError, Edited};
+use uwmd_parse::Document;
+
+use super::signing::{decline, save, say};
 use crate::exit::{Failure, Outcome};
 
 #[derive(Subcommand)]
@@ -52,4 +54,15 @@ impl Command {
 /// Shows a refusal to a person.
 pub(super) fn refused(error: EditError) -> Failure {
     decline([error.finding()], "nothing was written")
+}
+
+/// Says what an edit changed, and saves it unless this is a dry run.
+pub(super) fn finish(path: &Path, deal: &Document, edited: &Edited, dry_run: bool) -> Outcome {
+    let mut lines = diff::account(deal, edited);
+    if dry_run {
+        lines.push("Nothing was written.".to_owned());
+    } else {
+        lines.extend(save(path, deal, edited.text())?);
+    }
+    say(lines)
 }

@@ -7,8 +7,8 @@ use uwmd_edit::{Diff, FieldChange};
 use uwmd_parse::{JsonFile, Kind};
 
 use super::flags::Writer;
-use super::{diff, refused};
-use crate::commands::signing::{deal, save, say};
+use super::{finish, refused};
+use crate::commands::signing::{deal, say};
 use crate::exit::{Failure, Outcome};
 use crate::{output, suggest};
 
@@ -55,13 +55,7 @@ impl Set {
             if changes.is_empty() && !self.path.contains("._meta.") {
                 return say([format!("`{}` has that value already.", self.path)]);
             }
-            let mut lines = diff::account(&deal, &edited);
-            if self.dry_run {
-                lines.push("Nothing was written.".to_owned());
-            } else {
-                lines.extend(save(&self.file, &deal, edited.text())?);
-            }
-            say(lines)
+            finish(&self.file, &deal, &edited, self.dry_run)
         })
     }
 

@@ -8,8 +8,8 @@ use uwmd_exchange::market::{Current, MarketData, Query};
 use uwmd_parse::{Date, Document};
 
 use super::{Answer, count, faults, markdown};
-use crate::commands::edit::{Terms, account, refused};
-use crate::commands::signing::{self, When, decline, save, say};
+use crate::commands::edit::{Terms, finish, refused};
+use crate::commands::signing::{self, When, decline};
 use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Subcommand)]
@@ -171,13 +171,7 @@ impl Promote {
                     let content = |text: &str| answer.give(&[], json!({ "content": text }), None);
                     return answer.of(edited, |edited| content(edited.text()));
                 }
-                let edited = edited.map_err(refused)?;
-                let mut lines = account(&deal, &edited);
-                match self.dry_run {
-                    true => lines.push("Nothing was written.".to_owned()),
-                    false => lines.extend(save(&self.file, &deal, edited.text())?),
-                }
-                say(lines)
+                finish(&self.file, &deal, &edited.map_err(refused)?, self.dry_run)
             })
         })
     }

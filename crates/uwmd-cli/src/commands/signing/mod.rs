@@ -60,13 +60,15 @@ pub(crate) struct When {
 
 impl When {
     pub(super) fn resolve(&self) -> Result<Timestamp, Failure> {
-        let now = || {
-            let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();
-            Timestamp::from_unix(seconds.try_into().ok()?)
-        };
         let unset = || Failure::Trouble("the clock is not set; give the time with --at".to_owned());
-        self.at.clone().or_else(now).ok_or_else(unset)
+        self.at.clone().or_else(clock).ok_or_else(unset)
     }
+}
+
+/// The present, unless the clock is not set.
+pub(super) fn clock() -> Option<Timestamp> {
+    let seconds = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();
+    Timestamp::from_unix(seconds.try_into().ok()?)
 }
 
 fn timestamp(text: &str) -> Result<Timestamp, &'static str> {
