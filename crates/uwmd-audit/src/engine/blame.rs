@@ -177,29 +177,51 @@ impl<'e, 'a> Inquiry<'e, 'a> {
             (Some(slip), figure.number * slip.factor(), radius * slip.factor())
         });
         let solved = self.solutions(suspect).into_iter().map(|number| (None, number, radius));
-        let tried = solved.chain(slips).filter_map(|(slip, number, radius)| {
-            let trial = Trial { span: figure.value.span(), number, radius };
-            let holds =
-                |&n: &usize| self.entries.would_hold(self.tree, &self.entries.identities[n], trial);
-            let mends: Vec<_> = suspect.broken.iter().copied().filter(holds).collect();
-            let needed = if slip.is_some() { 1 } else { 2 };
-            if mends.len() < needed {
-                return None;
+        let mut best: Option<Theory<'a>> = None;
+        let mut tried = Vec::new();
+        // Of equals the first wins, so a slip of unit is preferred to a bare number.
+        for guess @ (slip, number, radius) in solved.chain(slips).rev() {
+            if !tried.contains(&guess) {
+                tried.push(guess);
+                let needed = if slip.is_some() { 1 } else { 2 };
+                let least = best.as_ref().map_or(needed, |best| needed.max(best.score + 1));
+                let trial = Trial { span: figure.value.span(), number, radius };
+                best = self.weigh(suspect, slip, trial, least).or(best);
             }
-            let is_subject = |&n: &usize| self.is_subject(n, figure.value);
-            // A wrong unit in the figure that was computed may well have been carried on.
-            let is_carried = slip.is_some() && mends.iter().any(is_subject);
-            // No more are counted than it takes to sink the theory.
-            let enough = if is_carried { 0 } else { mends.len() / 2 + 1 };
-            let breaks = suspect.held.iter().filter(|n| !holds(n)).take(enough).count();
-            let matters = |&&n: &&usize| self.entries.identities[n].force != Force::Hint;
-            let leaves = suspect.broken.iter().filter(matters).count()
-                - mends.iter().filter(matters).count();
-            let score = mends.len() as isize - 2 * (breaks + leaves) as isize;
-            (score >= needed as isize).then_some(Theory { figure, number, slip, mends, score })
-        });
-        // Of equals the last wins, so a slip of unit is preferred to a bare number.
-        tried.max_by_key(|theory| theory.score)
+        }
+        best
+    }
+
+    /// The theory that a figure is as `trial` has it, unless that scores less than `least`.
+    fn weigh(
+        &self,
+        suspect: &Suspect<'a>,
+        slip: Option<Slip>,
+        trial: Trial,
+        least: isize,
+    ) -> Option<Theory<'a>> {
+        let holds = |n: usize| self.entries.would_hold(self.tree, n, trial);
+        // It starts as if all were mended and only falls, so most trials end at their first miss.
+        let mut score = suspect.broken.len() as isize;
+        let mut lose = |points| {
+            score -= points;
+            (score >= least).then_some(())
+        };
+        lose(0)?;
+        let mut mends = Vec::new();
+        for &n in &suspect.broken {
+            if holds(n) {
+                mends.push(n);
+            } else {
+                lose(if self.entries.identities[n].force == Force::Hint { 1 } else { 3 })?;
+            }
+        }
+        let figure = suspect.figure;
+        // A wrong unit in the figure that was computed may well have been carried on.
+        if slip.is_none() || !mends.iter().any(|&n| self.is_subject(n, figure.value)) {
+            suspect.held.iter().filter(|&&n| !holds(n)).try_for_each(|_| lose(2))?;
+        }
+        Some(Theory { figure, number: trial.number, slip, mends, score })
     }
 
     /// The values of a figure at which its most precise broken identities would hold exactly.

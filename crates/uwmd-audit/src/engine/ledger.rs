@@ -71,12 +71,8 @@ impl Entries<'_> {
     }
 
     /// Whether an identity would hold if one figure were different.
-    pub(super) fn would_hold(
-        &self,
-        tree: &Tree<'_>,
-        identity: &Identity<'_>,
-        trial: Trial,
-    ) -> bool {
+    pub(super) fn would_hold(&self, tree: &Tree<'_>, identity: usize, trial: Trial) -> bool {
+        let identity = &self.identities[identity];
         let fits = |&(_, way): &(_, Id)| tree.agree([identity.id, way], Width::Loose, Some(trial));
         self.ways_of(identity).iter().any(|way| fits(way) == Some(true))
     }

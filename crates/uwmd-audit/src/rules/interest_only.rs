@@ -20,6 +20,17 @@ enum Says {
     BalanceAfterMonths(f64),
 }
 
+impl Says {
+    /// The month up to which it speaks. All periods of that length or more give the same figure.
+    fn horizon(self) -> Option<f64> {
+        match self {
+            Self::DebtService => None,
+            Self::PaymentsInYear(year) => Some(year * 12.0),
+            Self::BalanceAfterMonths(months) => Some(months),
+        }
+    }
+}
+
 fn fits<'a>(loan: Loan<'a>, (figure, says): (Expr<'a>, Says)) -> bool {
     figure.ledger.ask(|| {
         let ways = match says {
@@ -60,8 +71,13 @@ pub(super) fn check(dcf: &Dcf<'_, '_>) {
     if off.len() < 2 {
         return;
     }
+    // A figure that interest alone does not give shows that amortization had begun by its date.
+    let begun = |&it: &(_, Says)| {
+        it.1.horizon().filter(|&months| !fits(loan.with_interest_only(months), it))
+    };
+    let limit = off.iter().chain(&held).filter_map(begun).fold(f64::INFINITY, f64::min);
+    let mut periods: Vec<_> = (0..=MOST_MONTHS).filter(|&it| f64::from(it) < limit).collect();
     // Where rounding lets several periods fit, the likeliest is of whole years.
-    let mut periods: Vec<_> = (0..=MOST_MONTHS).collect();
     periods.sort_by_key(|months| (months % 12 != 0, months % 6 != 0));
     let mends = |&months: &f64| {
         off.iter().chain(&held).all(|&it| fits(loan.with_interest_only(months), it))
