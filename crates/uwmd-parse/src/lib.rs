@@ -49,6 +49,7 @@ mod rule;
 mod section;
 mod select;
 mod tape;
+mod text_index;
 mod value;
 mod verdict;
 

@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use crate::text_index::Index;
 
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -31,7 +33,7 @@ pub(crate) struct Source {
     pub(crate) text: String,
     /// For a text that was compiled from another, the file that places point into.
     pub(crate) origin: Option<Origin>,
-    line_starts: OnceLock<Vec<u32>>,
+    index: Index,
 }
 
 /// The file that a text was compiled from, and which place in it each stretch stands for.
@@ -71,12 +73,12 @@ impl Origin {
 
 impl Source {
     pub(crate) fn new(name: Option<String>, text: String) -> Arc<Self> {
-        Arc::new(Self { name, text, origin: None, line_starts: OnceLock::new() })
+        Arc::new(Self { name, text, origin: None, index: Index::default() })
     }
 
     /// A text that no person wrote. It has no name, and its places are those of its origin.
     pub(crate) fn compiled(text: String, origin: Origin) -> Arc<Self> {
-        Arc::new(Self { name: None, text, origin: Some(origin), line_starts: OnceLock::new() })
+        Arc::new(Self { name: None, text, origin: Some(origin), index: Index::default() })
     }
 
     /// The offset of the first character after any byte-order mark.
@@ -93,9 +95,7 @@ impl Source {
 
     /// The zero-based number of the line that holds `offset`, and where that line starts.
     fn line_of(&self, offset: u32) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
-            memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1).collect()
-        });
+        let starts = self.index.line_starts(&self.text);
         match starts.partition_point(|&start| start <= offset) {
             0 => (0, self.start().min(offset as usize)),
             line => (line, starts[line - 1] as usize),
@@ -146,14 +146,16 @@ impl Location {
     /// The column where this place starts, counted in characters from 1.
     pub fn column(&self) -> usize {
         let (_, start) = self.source.line_of(self.span.start);
-        self.source.text[start..self.span.start as usize].chars().count() + 1
+        self.source.index.characters(&self.source.text, start..self.span.start as usize) + 1
     }
 
     /// The line where this place starts, without its line end, and the bytes of it that this
     /// place covers.
     pub fn source_line(&self) -> (&str, Range<usize>) {
-        let (_, start) = self.source.line_of(self.span.start);
-        let (line, _) = line_at(&self.source.text, start);
+        let Source { text, index, .. } = &*self.source;
+        let (number, start) = self.source.line_of(self.span.start);
+        let end = index.line_starts(text).get(number).map_or(text.len(), |&next| next as usize - 1);
+        let line = text[start..end].strip_suffix('\r').unwrap_or(&text[start..end]);
         let within = |offset: u32| (offset as usize - start).min(line.len());
         (line, within(self.span.start)..within(self.span.end))
     }
