@@ -93,18 +93,16 @@ enum Styles {
 /// Writes each character that could act on a terminal as JSON would escape it.
 fn defuse(text: &str, styles: Styles) -> String {
     let (mut safe, mut rest) = (String::with_capacity(text.len()), text);
-    let acts = |&(_, c): &(usize, char)| match c {
-        ' '..='~' | '\n' | '\t' => false,
-        _ => !Plain(c.encode_utf8(&mut [0; 4])).to_string().starts_with(c),
-    };
-    while let Some((at, c)) = rest.char_indices().find(acts) {
+    let is_unusual = |byte| !matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    while let Some(at) = rest.bytes().position(is_unusual) {
         safe += &rest[..at];
         rest = &rest[at..];
+        let Some(c) = rest.chars().next() else { break };
         let style = text::leading_style(rest).filter(|_| styles != Styles::None);
         match style {
             Some(style) if styles == Styles::Keep => safe += style,
             Some(_) => {}
-            None if rest.starts_with("\r\n") => safe.push(c),
+            None if !uwmd_render::is_active(c) || rest.starts_with("\r\n") => safe.push(c),
             None => _ = write!(safe, "\\u{:04x}", u32::from(c)),
         }
         rest = &rest[style.map_or(c.len_utf8(), str::len)..];

@@ -16,17 +16,18 @@ use crate::{Block, Code, Figure, Location, Severity, Value};
 #[must_use]
 pub struct Finding(Arc<Data>);
 
-/// Shared, since a report lists one finding under several headings.
+/// Shared, since a report lists one finding under several headings; and small, since a long table
+/// may have one in every row.
 #[derive(Debug, Clone, PartialEq)]
 struct Data {
     code: Code,
     severity: Severity,
-    message: String,
-    section: Option<String>,
-    field: Option<String>,
+    message: Box<str>,
+    section: Option<Box<str>>,
+    field: Option<Box<str>>,
     location: Option<Location>,
     related: Vec<Related>,
-    mismatch: Option<Mismatch>,
+    mismatch: Option<Box<Mismatch>>,
     remedy: Option<Cow<'static, str>>,
 }
 
@@ -36,7 +37,7 @@ impl Finding {
         Self(Arc::new(Data {
             code,
             severity,
-            message: message.into(),
+            message: fitted(message.into()),
             section: None,
             field: None,
             location: None,
@@ -54,8 +55,8 @@ impl Finding {
     /// Places the finding at `value`, with that value's section and field path.
     pub fn at(self, value: Value<'_>) -> Self {
         self.with(|it| {
-            it.section = value.section().map(str::to_owned);
-            it.field = Some(value.path()).filter(|path| !path.is_empty());
+            it.section = value.section().map(Box::from);
+            it.field = Some(value.path()).filter(|path| !path.is_empty()).map(fitted);
             it.location = Some(value.location());
         })
     }
@@ -85,12 +86,12 @@ impl Finding {
 
     /// Sets the section that the finding is filed under.
     pub fn with_section(self, section: impl Into<String>) -> Self {
-        self.with(|it| it.section = Some(section.into()))
+        self.with(|it| it.section = Some(fitted(section.into())))
     }
 
     /// Sets the field path that the finding is filed under.
     pub fn with_field(self, field: impl Into<String>) -> Self {
-        self.with(|it| it.field = Some(field.into()))
+        self.with(|it| it.field = Some(fitted(field.into())))
     }
 
     /// Drops the field path, for a finding about a relation among members (Protocol III.6a).
@@ -115,7 +116,7 @@ impl Finding {
 
     /// Adds the two figures that disagree.
     pub fn with_mismatch(self, mismatch: Mismatch) -> Self {
-        self.with(|it| it.mismatch = Some(mismatch))
+        self.with(|it| it.mismatch = Some(Box::new(mismatch)))
     }
 
     /// The code.
@@ -155,13 +156,18 @@ impl Finding {
 
     /// The two figures that disagree, if that is the fault.
     pub fn mismatch(&self) -> Option<&Mismatch> {
-        self.0.mismatch.as_ref()
+        self.0.mismatch.as_deref()
     }
 
     /// How to mend it.
     pub fn remedy(&self) -> Option<&str> {
         self.0.remedy.as_deref()
     }
+}
+
+/// A copy, as shrinking in place would leave a gap that little else fits.
+fn fitted(text: String) -> Box<str> {
+    text.as_str().into()
 }
 
 impl fmt::Display for Finding {

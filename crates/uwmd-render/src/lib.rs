@@ -41,6 +41,8 @@ pub use html::Html;
 pub use key_metrics::{KeyMetric, KeyMetrics, Reading};
 pub use locale::LOCALES;
 pub use markdown::{chat, summary};
+#[doc(hidden)]
+pub use safe::is_active;
 pub use safe::{Plain, csv_cell};
 pub use size::Size;
 pub use uwmd_parse;

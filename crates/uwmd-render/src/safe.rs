@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 /// Whether `c` can move a cursor, hide text or turn it round.
-pub(crate) fn is_active(c: char) -> bool {
+pub fn is_active(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}')
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -16,6 +16,10 @@ pub struct Plain<'a>(pub &'a str);
 
 impl fmt::Display for Plain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Not `all`, which would stop early and so go a byte at a time.
+        if self.0.bytes().fold(true, |tame, byte| tame & matches!(byte, b' '..=b'~')) {
+            return f.write_str(self.0);
+        }
         let mut done = 0;
         for (at, active) in self.0.match_indices(|c| !matches!(c, ' '..='~') && is_active(c)) {
             f.write_str(&self.0[done..at])?;

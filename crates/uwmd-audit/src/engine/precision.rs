@@ -25,6 +25,9 @@ pub(crate) enum Precision {
 /// The digits of a lone figure that are not taken for padding: 20,000 is not what 24,000 rounds to.
 const SIGNIFICANT_DIGITS: f64 = 100.0;
 
+/// What an amount may be rounded to.
+const UNITS: [f64; 10] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+
 impl Precision {
     /// The decimal places of a figure that is written with `written`.
     pub(super) fn places(self, written: u32) -> u32 {
@@ -48,6 +51,7 @@ impl Precision {
         const MOST_PLACES: u32 = 18;
         match self {
             Self::Count if written == 0 => 0.0,
+            Self::Exact | Self::Amount | Self::Estimate if written == 0 => 0.5,
             _ => 0.5 / 10_u64.pow(self.places(written).min(MOST_PLACES)) as f64,
         }
     }
@@ -55,17 +59,17 @@ impl Precision {
     /// As [`radius`](Self::radius), or half the unit that the trailing zeros suggest. `habit` is
     /// the unit that the whole deal is rounded to.
     pub(super) fn loose_radius(self, number: f64, written: u32, habit: Option<f64>) -> f64 {
-        let coarsest = match self {
-            Self::Amount if written <= 1 => 1e3,
-            Self::Estimate if written <= 1 => 1e9,
-            _ => 0.0,
+        let units: &[f64] = match self {
+            Self::Amount if written <= 1 => &UNITS[..4],
+            Self::Estimate if written <= 1 => &UNITS,
+            _ => &[],
         };
-        let suggests = |&unit: &f64| {
+        let suggests = |&&unit: &&f64| {
             let is_likely = Some(unit) <= habit || number.abs() >= unit * SIGNIFICANT_DIGITS;
-            unit <= coarsest && is_multiple(number, unit) && is_likely
+            is_likely && is_multiple(number, unit)
         };
-        let units = std::iter::successors(Some(1.0), |unit| Some(unit * 10.0));
-        units.take_while(suggests).last().map_or(self.radius(written), |unit| unit / 2.0)
+        let unit = units.iter().take_while(suggests).last();
+        unit.map_or_else(|| self.radius(written), |unit| unit / 2.0)
     }
 }
 
