@@ -1,41 +1,17 @@
 //! From broken identities to findings: one for each cause.
-//!
-//! A figure is the culprit when a single other value for it mends several identities at once.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use uwmd_parse::{Finding, Span, Value, quantize};
+use uwmd_parse::{Finding, Span, Value};
 
 use super::Ledger;
-use super::evaluate::Trial;
-use super::explain::{Broken, Explainer, Slip};
-use super::expr::{Id, Stated, Tree};
+use super::explain::{Broken, Explainer};
+use super::expr::Tree;
 use super::ledger::{Entries, Force, Identity};
 use super::memo::Memo;
+use super::search::{Search, Suspect, Theory};
 use crate::{Audit, Prior};
-
-/// How many of a figure's identities, and how many ways of each, are solved for its value.
-const MOST_SOLVED: usize = 4;
-
-/// A figure in a broken identity, and every identity that it is part of.
-struct Suspect<'a> {
-    figure: Stated<'a>,
-    broken: Vec<usize>,
-    held: Vec<usize>,
-    /// The work of trying one value in all of those identities.
-    cost: usize,
-}
-
-/// Another value for a figure, and the identities that it mends.
-struct Theory<'a> {
-    figure: Stated<'a>,
-    number: f64,
-    slip: Option<Slip>,
-    mends: Vec<usize>,
-    /// What it mends, less twice what it breaks or leaves broken.
-    score: isize,
-}
 
 struct Inquiry<'e, 'a> {
     tree: &'e Tree<'a>,
@@ -63,7 +39,7 @@ pub(crate) fn conclude(ledger: &Ledger<'_>, prior: &Prior) -> Audit {
     let mut inquiry =
         Inquiry { tree, entries, explainer, prior, open, blamed: BTreeSet::new(), audit };
     inquiry.blame_causes();
-    let suspects = inquiry.suspects();
+    let suspects = Search { tree, entries }.suspects(&inquiry.open);
     inquiry.blame_percentages(&suspects);
     inquiry.blame_culprits(&suspects);
     inquiry.blame_subjects();
@@ -74,38 +50,6 @@ pub(crate) fn conclude(ledger: &Ledger<'_>, prior: &Prior) -> Audit {
 }
 
 impl<'e, 'a> Inquiry<'e, 'a> {
-    fn figures(&self, identity: &Identity<'a>) -> impl Iterator<Item = Stated<'a>> {
-        let ways = self.entries.ways_of(identity).iter();
-        [identity.subject].into_iter().chain(ways.flat_map(|&(_, way)| self.tree.figures(way)))
-    }
-
-    fn suspects(&self) -> BTreeMap<Span, Suspect<'a>> {
-        let mut suspects = BTreeMap::new();
-        for figure in self.open.iter().flat_map(|&n| self.figures(&self.entries.identities[n])) {
-            let suspect = Suspect { figure, broken: Vec::new(), held: Vec::new(), cost: 0 };
-            suspects.entry(figure.value.span()).or_insert(suspect);
-        }
-        if suspects.is_empty() {
-            return suspects;
-        }
-        for (n, identity) in self.entries.identities.iter().enumerate() {
-            let ways = self.entries.ways_of(identity).iter();
-            let cost = 1 + ways.map(|&(_, way)| self.tree.cost(way)).sum::<usize>();
-            for figure in self.figures(identity) {
-                let Some(suspect) = suspects.get_mut(&figure.value.span()) else { continue };
-                if identity.holds.is_none() && !self.open.contains(&n) {
-                    continue;
-                }
-                let list = identity.holds.map_or(&mut suspect.broken, |_| &mut suspect.held);
-                if list.last() != Some(&n) {
-                    list.push(n);
-                    suspect.cost += cost;
-                }
-            }
-        }
-        suspects
-    }
-
     /// Reports each cause that a rule has found, for the identities that it accounts for.
     fn blame_causes(&mut self) {
         let (entries, explainer) = (self.entries, self.explainer);
@@ -158,115 +102,15 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let affordable = |suspect: &&Suspect<'a>| {
             budget.checked_sub(suspect.cost).inspect(|&left| budget = left).is_some()
         };
-        let theories = ranked.into_iter().filter(affordable).filter_map(|it| self.theory(it));
+        let search = Search { tree: self.tree, entries: self.entries };
+        let theories = ranked.into_iter().filter(affordable).filter_map(|it| search.theory(it));
         let mut rivals: BTreeMap<Vec<usize>, Vec<Theory<'a>>> = BTreeMap::new();
-        for theory in theories.collect::<Vec<_>>() {
+        for theory in theories {
             rivals.entry(theory.mends.clone()).or_default().push(theory);
         }
         let mut rivals: Vec<_> = rivals.into_values().collect();
         rivals.sort_by_key(|rivals| Reverse(rivals.iter().map(|theory| theory.score).max()));
         rivals.iter().for_each(|rivals| self.settle(rivals));
-    }
-
-    /// The other value for a figure that explains the most, if any explains enough.
-    fn theory(&self, suspect: &Suspect<'a>) -> Option<Theory<'a>> {
-        let figure = suspect.figure;
-        let radius = figure.precision.radius(figure.written);
-        let slips = Slip::ALL.iter().filter(|slip| slip.befalls(figure)).map(|&slip| {
-            let radius = figure.precision.loose_radius(figure.number, figure.written, None);
-            (Some(slip), figure.number * slip.factor(), radius * slip.factor())
-        });
-        let solved = self.solutions(suspect).into_iter().map(|number| (None, number, radius));
-        let mut best: Option<Theory<'a>> = None;
-        let mut tried = Vec::new();
-        // Of equals the first wins, so a slip of unit is preferred to a bare number.
-        for guess @ (slip, number, radius) in solved.chain(slips).rev() {
-            if !tried.contains(&guess) {
-                tried.push(guess);
-                let needed = if slip.is_some() { 1 } else { 2 };
-                let least = best.as_ref().map_or(needed, |best| needed.max(best.score + 1));
-                let trial = Trial { span: figure.value.span(), number, radius };
-                best = self.weigh(suspect, slip, trial, least).or(best);
-            }
-        }
-        best
-    }
-
-    /// The theory that a figure is as `trial` has it, unless that scores less than `least`.
-    fn weigh(
-        &self,
-        suspect: &Suspect<'a>,
-        slip: Option<Slip>,
-        trial: Trial,
-        least: isize,
-    ) -> Option<Theory<'a>> {
-        let holds = |n: usize| self.entries.would_hold(self.tree, n, trial);
-        // It starts as if all were mended and only falls, so most trials end at their first miss.
-        let mut score = suspect.broken.len() as isize;
-        let mut lose = |points| {
-            score -= points;
-            (score >= least).then_some(())
-        };
-        lose(0)?;
-        let mut mends = Vec::new();
-        for &n in &suspect.broken {
-            if holds(n) {
-                mends.push(n);
-            } else {
-                lose(if self.entries.identities[n].force == Force::Hint { 1 } else { 3 })?;
-            }
-        }
-        let figure = suspect.figure;
-        // A wrong unit in the figure that was computed may well have been carried on.
-        if slip.is_none() || !mends.iter().any(|&n| self.is_subject(n, figure.value)) {
-            suspect.held.iter().filter(|&&n| !holds(n)).try_for_each(|_| lose(2))?;
-        }
-        Some(Theory { figure, number: trial.number, slip, mends, score })
-    }
-
-    /// The values of a figure at which its most precise broken identities would hold exactly.
-    fn solutions(&self, suspect: &Suspect<'a>) -> Vec<f64> {
-        if suspect.broken.len() < 2 {
-            return Vec::new();
-        }
-        let coarseness = |identity: &&Identity<'a>| {
-            let subject = identity.subject;
-            (subject.precision.radius(subject.written) / subject.number).abs()
-        };
-        let mut broken: Vec<_> =
-            suspect.broken.iter().map(|&n| &self.entries.identities[n]).collect();
-        broken.sort_by(|a, b| coarseness(b).total_cmp(&coarseness(a)));
-        let places = suspect.figure.precision.places(suspect.figure.written);
-        let finest = &broken[broken.len().saturating_sub(MOST_SOLVED)..];
-        let pairs = finest.iter().flat_map(|identity| {
-            let ways = self.entries.ways_of(identity).iter().take(MOST_SOLVED);
-            ways.rev().map(|&(_, way)| [identity.id, way])
-        });
-        let roots = pairs.filter_map(|pair| self.solve(pair, suspect.figure));
-        roots.map(|root| quantize(root, places.min(12) as i32)).collect()
-    }
-
-    /// The value of `figure` at which two formulas are equal, by the secant method.
-    fn solve(&self, [a, b]: [Id; 2], figure: Stated<'a>) -> Option<f64> {
-        let gap = |number| {
-            let trial = Some(Trial { span: figure.value.span(), number, radius: 0.0 });
-            Some(self.tree.point(a, trial)? - self.tree.point(b, trial)?)
-        };
-        let mut last = (figure.number, gap(figure.number)?);
-        let mut next = figure.number * 1.01 + 1e-4;
-        for _ in 0..24 {
-            let here = gap(next)?;
-            let step = here * (next - last.0) / (here - last.1);
-            (last, next) = ((next, here), next - step);
-            if !step.is_finite() || step.abs() <= next.abs() * 1e-10 {
-                break;
-            }
-        }
-        next.is_finite().then_some(next)
-    }
-
-    fn is_subject(&self, identity: usize, value: Value<'a>) -> bool {
-        self.entries.identities[identity].subject.value.span() == value.span()
     }
 
     /// Reports as one finding the identities that each of `rivals` would mend.
@@ -275,7 +119,7 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         let mends: Vec<_> = first.mends.iter().copied().filter(|n| self.open.contains(n)).collect();
         let standing = |theory: &Theory<'a>| {
             let value = theory.figure.value;
-            let is_subject = mends.iter().any(|&n| self.is_subject(n, value));
+            let is_subject = mends.iter().any(|&n| self.entries.is_subject(n, value));
             (theory.score, self.prior.reports(&value.location()), theory.slip.is_some(), is_subject)
         };
         let best = rivals.iter().map(standing).max();
@@ -286,7 +130,8 @@ impl<'e, 'a> Inquiry<'e, 'a> {
         if mends.len() < 2 && slip.is_none() {
             return;
         }
-        let is_own = |&n: &usize| culprit.is_some_and(|it| self.is_subject(n, it.figure.value));
+        let is_own =
+            |&n: &usize| culprit.is_some_and(|it| self.entries.is_subject(n, it.figure.value));
         let judge = |n: &usize| self.explainer.broken(*n, slip.is_some() && is_own(n));
         let mut broken: Vec<_> = mends.iter().filter_map(judge).collect();
         let is_reported = |it: &Broken<'e, 'a>| {

@@ -1,17 +1,17 @@
 //! The value of a formula, as a number and as an interval.
 
-use uwmd_calc::numerics::{fv, pmt};
+use uwmd_calc::numerics::fv;
 use uwmd_parse::Span;
 
 use super::expr::{Id, Node, Op, Stated, Tree};
 use super::interval::Interval;
+use super::memo::{self, Constants, Marks, Memo};
+use super::quantity::{Quantity, Side};
 use crate::roots::nearest_rate;
 
 /// How widely each stated figure is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Width {
-    /// As written.
-    Point,
     /// Rounded in its last digit.
     Tight,
     /// With trailing zeros taken for rounding too.
@@ -29,7 +29,8 @@ pub(super) struct Trial {
 impl Tree<'_> {
     /// The value with every figure as written; `None` if it has none, as after a division by zero.
     pub(super) fn point(&self, id: Id, trial: Option<Trial>) -> Option<f64> {
-        Some(self.interval(id, Width::Point, trial).low).filter(|number| number.is_finite())
+        let number: f64 = Reading::new(self, Width::Loose, trial).value(id);
+        number.is_finite().then_some(number)
     }
 
     /// Whether a stated figure and a formula can stand for the same number; `None` if the formula
@@ -45,108 +46,110 @@ impl Tree<'_> {
         Some(stated.admits(computed) || stated.overlaps(self.interval(b, width, trial)))
     }
 
-    /// Roughly the steps that one evaluation takes. A rate of return takes the more, the more
+    /// Roughly the steps that one node takes by itself. A rate of return takes the more, the more
     /// often its flows change sign.
-    pub(super) fn cost(&self, id: Id) -> usize {
-        let mut steps = 0;
-        self.walk(id, &mut |node| {
-            steps += 1;
-            if let Node::Apply { op: Op::Irr, start, end } = node {
-                let signs: Vec<_> = self.operands[start + 1..end]
-                    .iter()
-                    .map(|&flow| self.point(flow, None) > Some(0.0))
-                    .collect();
-                let changes = signs.windows(2).filter(|pair| pair[0] != pair[1]).count().min(32);
-                steps += 8 * signs.len() * changes * changes;
-            }
-        });
-        steps
+    pub(super) fn cost(&self, node: Node<'_>) -> usize {
+        let Node::Apply { op: Op::Irr, start, end } = node else { return 1 };
+        let flows = self.operands[start + 1..end].iter();
+        let signs: Vec<_> = flows.map(|&flow| self.point(flow, None) > Some(0.0)).collect();
+        let changes = signs.windows(2).filter(|pair| pair[0] != pair[1]).count().min(32);
+        1 + 8 * signs.len() * changes * changes
     }
 
-    pub(super) fn interval(&self, id: Id, width: Width, trial: Option<Trial>) -> Interval {
-        match self.nodes[id] {
-            Node::Stated(stated) => read(stated, width, trial, self.rounding),
-            Node::Constant(number) => Interval::around(number, 0.0),
-            Node::Apply { op, start, end } => {
-                let evaluate = || {
-                    let operands = self.operands[start..end].iter();
-                    let operands = operands.map(|&operand| self.interval(operand, width, trial));
-                    apply(op, width, operands).unwrap_or(Interval::UNDEFINED)
-                };
-                match self.memo.get().and_then(|memo| memo.cell(id, width, trial)) {
-                    Some(cell) => *cell.get_or_init(evaluate),
-                    None => evaluate(),
+    fn interval(&self, id: Id, width: Width, trial: Option<Trial>) -> Interval {
+        Reading::new(self, width, trial).value(id)
+    }
+}
+
+/// One evaluation of a formula. A plain number takes no notice of `width`.
+struct Reading<'t, 'a> {
+    tree: &'t Tree<'a>,
+    width: Width,
+    trial: Option<Trial>,
+    memo: Option<(&'t Memo, Marks)>,
+}
+
+impl<'t, 'a> Reading<'t, 'a> {
+    fn new(tree: &'t Tree<'a>, width: Width, trial: Option<Trial>) -> Self {
+        let memo = tree.memo.get().filter(|_| width == Width::Loose);
+        let changed = trial.map_or(0, |trial| memo::mark(trial.span));
+        Self { tree, width, trial, memo: memo.map(|memo| (memo, changed)) }
+    }
+
+    #[inline(always)]
+    fn value<Q: Quantity>(&self, id: Id) -> Q {
+        match &self.tree.nodes[id] {
+            Node::Stated(stated) => match &self.trial {
+                Some(trial) if trial.span == stated.value.span() => {
+                    Q::near(trial.number, || trial.radius)
+                }
+                _ => Q::near(stated.number, || self.radius(stated)),
+            },
+            &Node::Constant(number) => Q::near(number, || 0.0),
+            &Node::Apply { op, start, end } => {
+                let operands = &self.tree.operands[start..end];
+                match self.memo.and_then(|(memo, changed)| memo.kept(id, changed)) {
+                    Some(kept) => *Q::cell(kept).get_or_init(|| self.apply(op, operands)),
+                    None => self.apply(op, operands),
                 }
             }
         }
     }
+
+    fn radius(&self, stated: &Stated<'_>) -> f64 {
+        if self.width == Width::Tight {
+            return stated.precision.radius(stated.written);
+        }
+        let habit = self.tree.rounding.filter(|&unit| super::rounding::applies(unit, *stated));
+        stated.precision.loose_radius(stated.number, stated.written, habit)
+    }
+
+    fn apply<Q: Quantity>(&self, op: Op, operands: &[Id]) -> Q {
+        let undefined = Q::near(f64::NAN, || 0.0);
+        let Some((&first, rest)) = operands.split_first() else { return undefined };
+        let first: Q = self.value(first);
+        let values = rest.iter().map(|&id| self.value::<Q>(id));
+        match (op, rest) {
+            (Op::Sum, _) => rest.iter().fold(first, |sum, &term| sum + self.value(term)),
+            (Op::Least, _) => values.fold(first, Q::least),
+            (Op::Negate, _) => -first,
+            (Op::Magnitude, _) => first.magnitude(),
+            (Op::Product, &[factor]) => first * self.value(factor),
+            (Op::Quotient, &[divisor]) => first.over(self.value(divisor)),
+            (Op::Within, &[slack]) => {
+                first + Q::near(0.0, || self.value::<Q>(slack).magnitude().bound(Side::High))
+            }
+            _ => finance(op, first, &values.collect::<Vec<_>>(), &self.tree.constants)
+                .unwrap_or(undefined),
+        }
+    }
 }
 
-fn read(stated: Stated<'_>, width: Width, trial: Option<Trial>, habit: Option<f64>) -> Interval {
-    let trial = trial.filter(|trial| trial.span == stated.value.span());
-    let radius = match (width, trial) {
-        (Width::Point, _) => 0.0,
-        (_, Some(trial)) => trial.radius,
-        (Width::Tight, None) => stated.precision.radius(stated.written),
-        (Width::Loose, None) => {
-            let habit = habit.filter(|&unit| super::rounding::applies(unit, stated));
-            stated.precision.loose_radius(stated.number, stated.written, habit)
+/// The operations on loans and flows. Each only rises or only falls with each of its operands.
+fn finance<Q: Quantity>(op: Op, first: Q, rest: &[Q], constants: &Constants) -> Option<Q> {
+    let flows = |side| rest.iter().map(move |flow| flow.bound(side));
+    Some(match (op, rest) {
+        (Op::Payment, &[rate, periods]) => {
+            first * rate.map(|rate| constants.get(rate, periods.middle()))
         }
-    };
-    Interval::around(trial.map_or(stated.number, |trial| trial.number), radius)
-}
-
-fn apply(op: Op, width: Width, mut rest: impl Iterator<Item = Interval>) -> Option<Interval> {
-    let first = rest.next()?;
-    Some(match op {
-        Op::Sum => rest.fold(first, |sum, term| sum + term),
-        Op::Least => rest.fold(first, Interval::min),
-        Op::Negate => -first,
-        Op::Magnitude => first.abs(),
-        Op::Product => first * rest.next()?,
-        Op::Quotient => first / rest.next()?,
-        Op::Within if width == Width::Point => first,
-        Op::Within => first + Interval::around(0.0, rest.next()?.abs().high),
-        Op::Payment => {
-            let (rate, periods) = (rest.next()?, middle(rest.next()?));
-            first * rate.map(|rate| constant(rate, periods))
+        (Op::Scheduled, &[rate, periods, made]) => {
+            let payment = |rate| constants.get(rate, periods.middle());
+            first * rate.map(|rate| fv(rate, made.middle(), -payment(rate), 1.0).max(0.0))
         }
-        Op::Scheduled => {
-            let (rate, periods, made) = (rest.next()?, middle(rest.next()?), middle(rest.next()?));
-            first * rate.map(|rate| fv(rate, made, -constant(rate, periods), 1.0).max(0.0))
-        }
-        Op::Accrued => {
-            let (rate, payment, made) = (rest.next()?, rest.next()?, middle(rest.next()?));
-            let low = fv(rate.low, made, -payment.high, first.low);
-            Interval::hull([low, fv(rate.high, made, -payment.low, first.high)])
-        }
-        Op::Npv => {
-            let (lows, highs): (Vec<_>, Vec<_>) = rest.map(|flow| (flow.low, flow.high)).unzip();
-            let low = first.map(|rate| npv(rate, &lows)).low;
-            Interval::hull([low, first.map(|rate| npv(rate, &highs)).high])
-        }
-        Op::Irr => {
-            let (lows, highs): (Vec<_>, Vec<_>) = rest.map(|flow| (flow.low, flow.high)).unzip();
-            let low = nearest_rate(&lows, first.low)?;
-            Interval::hull([
-                low,
-                if lows == highs { low } else { nearest_rate(&highs, first.low)? },
-            ])
-        }
+        (Op::Accrued, &[rate, payment, made]) => Q::between(|side| {
+            fv(rate.bound(side), made.middle(), (-payment).bound(side), first.bound(side))
+        }),
+        (Op::Npv, _) => Q::between(|side| first.map(|rate| npv(rate, flows(side))).bound(side)),
+        (Op::Irr, _) => Q::between(|side| {
+            let flows: Vec<_> = flows(side).collect();
+            nearest_rate(&flows, first.bound(Side::Low)).unwrap_or(f64::NAN)
+        }),
+        _ => return None,
     })
-}
-
-fn middle(interval: Interval) -> f64 {
-    interval.low.midpoint(interval.high)
-}
-
-/// The payment on one unit of principal.
-fn constant(rate: f64, periods: f64) -> f64 {
-    pmt(rate, periods, 1.0).unwrap_or(f64::NAN)
 }
 
 /// By Horner's rule. The standard's `npv` takes a power for each flow, for the sake of a last bit
 /// that no interval can tell.
-fn npv(rate: f64, flows: &[f64]) -> f64 {
-    flows.iter().rev().copied().reduce(|later, flow| flow + later / (1.0 + rate)).unwrap_or(0.0)
+fn npv(rate: f64, flows: impl DoubleEndedIterator<Item = f64>) -> f64 {
+    flows.rev().reduce(|later, flow| flow + later / (1.0 + rate)).unwrap_or(0.0)
 }

@@ -8,7 +8,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use uwmd_parse::Value;
 
-use super::memo::Memo;
+use super::memo::{Constants, Memo};
 use super::{Ledger, Precision};
 
 /// The index of a node of a [`Tree`].
@@ -65,6 +65,7 @@ pub(super) struct Tree<'a> {
     pub(super) rounding: Option<f64>,
     /// Made once the search for a culprit starts, so a deal that foots never pays for it.
     pub(super) memo: OnceCell<Memo>,
+    pub(super) constants: Constants,
 }
 
 impl<'a> Tree<'a> {

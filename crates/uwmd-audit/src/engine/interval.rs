@@ -29,23 +29,6 @@ impl Interval {
         }
     }
 
-    /// The image under a function that only rises or only falls.
-    pub(super) fn map(self, function: impl Fn(f64) -> f64) -> Self {
-        if self.low == self.high {
-            return Self::around(function(self.low), 0.0);
-        }
-        Self::hull([function(self.low), function(self.high)])
-    }
-
-    pub(super) fn abs(self) -> Self {
-        let image = self.map(f64::abs);
-        if self.low < 0.0 && self.high > 0.0 { Self { low: 0.0, ..image } } else { image }
-    }
-
-    pub(super) fn min(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.min(other.high) }
-    }
-
     /// Whether `value` is inside or on a bound, as a half that may round either way is.
     pub(super) fn admits(self, value: f64) -> bool {
         let noise = self.noise();

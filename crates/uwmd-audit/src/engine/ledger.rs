@@ -70,6 +70,10 @@ impl Entries<'_> {
         &self.ways[identity.ways.clone()]
     }
 
+    pub(super) fn is_subject(&self, identity: usize, value: Value<'_>) -> bool {
+        self.identities[identity].subject.value.span() == value.span()
+    }
+
     /// Whether an identity would hold if one figure were different.
     pub(super) fn would_hold(&self, tree: &Tree<'_>, identity: usize, trial: Trial) -> bool {
         let identity = &self.identities[identity];

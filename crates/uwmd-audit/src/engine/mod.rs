@@ -10,7 +10,9 @@ mod ledger;
 mod memo;
 mod part;
 mod precision;
+mod quantity;
 mod rounding;
+mod search;
 mod working;
 
 pub(crate) use blame::conclude;
