@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::block::BlockData;
 use crate::fence::{self, Fence};
 use crate::json::{self, Defect, Fault};
-use crate::location::{Source, line_at};
+use crate::location::Source;
 use crate::section::SectionData;
 use crate::tape::{Owner, Root, Tape};
 use crate::{
@@ -171,17 +171,14 @@ fn malformed(source: &Arc<Source>, fence: &Fence, fault: &Fault) -> ParseError {
     let id = &source.text[fence.id.range()];
     let subject = format!("the `{id}` block that opens on line {}", head.line());
     let mut error = fault.refusal(source, ParseErrorKind::MalformedBlock, &subject);
-    let meets_fence = error.finding().location().filter(|place| {
-        let (rest, _) = line_at(&source.text, place.span().range().start);
-        rest.starts_with("``") || rest.starts_with("~~~")
-    });
-    let runs_on = error.finding().location().filter(|_| fault.is_trailing_content()).filter(|at| {
-        let rest = &source.text[at.span().range().start..fence.body.range().end];
-        fence.close.is_none() || rest.lines().any(|line| fence::section_id(line).is_some())
-    });
-    if let Some(place) = meets_fence.or(runs_on).cloned() {
+    // Not the finding's location: in a deal that is pieced together, that is in another file.
+    let rest = &source.text[fault.span.start..fence.end()];
+    let meets_fence = rest.starts_with("``") || rest.starts_with("~~~");
+    let runs_on = fault.is_trailing_content()
+        && (fence.close.is_none() || rest.lines().any(|line| fence::section_id(line).is_some()));
+    if meets_fence || runs_on {
         error = ParseErrorKind::MalformedBlock
-            .at(place, format!("{subject} is not closed"))
+            .at(source.locate(fault.span.clone()), format!("{subject} is not closed"))
             .map(|finding| finding.with_remedy(CLOSE));
     }
     error.map(|finding| finding.with_section(id).with_related(head, "the block opens here"))

@@ -33,7 +33,7 @@ pub(crate) enum Defect {
 /// A defect and its place.
 pub(crate) struct Fault {
     defect: Defect,
-    span: Range<usize>,
+    pub(crate) span: Range<usize>,
 }
 
 impl Defect {

@@ -1,6 +1,6 @@
 //! Files that are not read: the code, the cause and the place.
 
-use uwmd_parse::{Document, ParseErrorKind, ReadOptions};
+use uwmd_parse::{Collage, Document, ParseErrorKind, ReadOptions};
 
 use crate::{FRONTMATTER, text_of};
 
@@ -44,6 +44,27 @@ fn a_block_that_is_not_one_i_json_object_is_refused_at_its_defect() {
         assert!(finding.message().contains(cause), "{body}: {error}");
         assert_eq!(finding.location().unwrap().text(), place, "{body}");
     }
+}
+
+#[test]
+fn a_pieced_deal_is_refused_at_the_place_in_its_part() {
+    let record = Document::parse(FRONTMATTER).unwrap();
+    let body = format!("{{\"a\":{}{}}}", "[".repeat(127), "]".repeat(127));
+    // The prose puts the part's block past the end of the pieced text.
+    let part =
+        text_of(&[("dcf", &body)]).replace("```json", &("Prose.\n".repeat(1000) + "```json"));
+    let part = Document::read(part, &ReadOptions::new().file_name("part.md")).unwrap();
+    let block = part.blocks().next().unwrap();
+
+    let mut collage = Collage::over(&record);
+    collage.copy(&record, 0..FRONTMATTER.len());
+    collage.write("```json uw:section=dcf\n{\"row\":", &block.location());
+    collage.copy(&part, block.content().span().range());
+    collage.write("}\n```\n", &block.location());
+    let error = collage.finish().unwrap_err();
+    assert_eq!(error.kind(), ParseErrorKind::Limit);
+    // The 129th level is the 127th bracket, after the five characters of `{"a":`.
+    assert_eq!(error.finding().location().unwrap().to_string(), "part.md:1005:132");
 }
 
 #[test]
