@@ -166,6 +166,29 @@ fn a_remark_is_prose() {
 }
 
 #[test]
+fn paths_share_their_steps_but_none_may_end_on_another() {
+    let deal = |paths: &[&str]| {
+        let lines = paths.iter().zip(1..).map(|(path, n)| format!("- L: {n} <!-- uw:{path} -->\n"));
+        read(HEAD.to_owned() + &lines.collect::<String>())
+    };
+    let nested = deal(&["dcf.b.b", "valuation.b.a", "dcf.a", "dcf.b.a.b"]).unwrap();
+    let json = |path| serde_json::to_string(&nested.lookup(path)).unwrap();
+    let expected = ["3", r#"{"a":{"b":4},"b":1}"#, r#"{"a":2}"#];
+    assert_eq!(["dcf.a", "dcf.b", "valuation.b"].map(json), expected);
+    for paths in [
+        ["dcf.a", "dcf.b", "dcf.a.b"],
+        ["dcf.a.c", "dcf.a.b", "dcf.a"],
+        ["debt.loan_amount unit=USD", "dcf.a", "debt_structure.loan_amount"],
+    ] {
+        let refusal = deal(&paths).unwrap_err();
+        let [fault] = refusal.findings() else { panic!("{paths:?}: {refusal}") };
+        assert_eq!(fault.code(), "LITE_COMPILE_TARGET_CONFLICT");
+        let lines = (fault.location().unwrap().line(), fault.related()[0].location().line());
+        assert_eq!(lines, (10, 8), "{paths:?}");
+    }
+}
+
+#[test]
 fn a_very_deep_path_is_refused() {
     let text = format!("{HEAD}- L: 1 <!-- uw:dcf{} -->", ".a".repeat(100_000));
     assert_eq!(read(text).unwrap_err().findings()[0].code(), "LITE_COMPILE_FIELD_UNKNOWN");

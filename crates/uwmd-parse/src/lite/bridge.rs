@@ -1,9 +1,8 @@
 //! The `deal-summary-v1` bridge (Lite 8): where each field goes in a full deal.
 
-use std::collections::BTreeMap;
-
 use super::catalogue::{self, Alias};
 use super::field::Field;
+use super::outline::Outline;
 use crate::{Finding, Rule, STANDARD_SECTIONS, SectionKind, Value};
 
 pub(super) const IDENTITY: Rule = Rule::error("LITE_COMPILE_FRONTMATTER_REQUIRED", "Lite 8")
@@ -38,24 +37,14 @@ pub(super) const VIEW: Rule = Rule::error("LITE_COMPILE_VIEW", "uwmd; RFC 0129, 
     .why("What a source says would pass for what was underwritten.")
     .mend("Check the facts themselves with `uwmd facts validate`.");
 
-/// Far more steps than any field of the standard has. It bounds the recursion over [`Slot`]s.
+/// Far more steps than any field of the standard has. It bounds the recursion of the writer.
 const MOST_STEPS: usize = 32;
-
-/// A section or member of the full deal.
-pub(super) struct Slot<'a> {
-    /// The field that fills it, or else the first one below it.
-    pub(super) field: &'a Field,
-    /// Empty for a slot that holds the field's value.
-    pub(super) members: Members<'a>,
-}
-
-pub(super) type Members<'a> = BTreeMap<&'a str, Slot<'a>>;
 
 /// The deal's sections, or everything that keeps the summary from being a deal.
 pub(super) fn place<'a>(
     frontmatter: Value<'_>,
     fields: &'a [Field],
-) -> Result<Members<'a>, Vec<Finding>> {
+) -> Result<Outline<'a>, Vec<Finding>> {
     let views = ["loan-quote-v1", "offering-memorandum-v1", "appraisal-abstract-v1"];
     if let Some(profile) = frontmatter.str_at("document_profile").filter(|it| views.contains(it)) {
         let fault = VIEW.finding(format!("a view of `{profile}` does not compile to a deal"));
@@ -65,12 +54,14 @@ pub(super) fn place<'a>(
         .into_iter()
         .filter_map(|key| check_identity(frontmatter, key))
         .collect();
-    let mut sections = Members::new();
+    let mut outline = Outline::default();
     for field in fields {
-        let placed = target(field).and_then(|target| insert(&mut sections, target, field));
+        let placed = target(field).and_then(|target| {
+            outline.insert(target, field).map_err(|earlier| conflict(field, earlier))
+        });
         faults.extend(placed.err());
     }
-    if faults.is_empty() { Ok(sections) } else { Err(faults) }
+    if faults.is_empty() { Ok(outline) } else { Err(faults) }
 }
 
 fn check_identity(frontmatter: Value<'_>, key: &str) -> Option<Finding> {
@@ -124,23 +115,9 @@ pub(super) fn is_direct(path: &str) -> bool {
         && !steps.contains(&"")
 }
 
-fn insert<'a>(
-    sections: &mut Members<'a>,
-    target: &'a str,
-    field: &'a Field,
-) -> Result<(), Finding> {
-    let mut members = sections;
-    let mut steps = target.split('.').peekable();
-    while let Some(step) = steps.next() {
-        let is_taken = |slot: &&Slot<'_>| slot.members.is_empty() || steps.peek().is_none();
-        if let Some(Slot { field: earlier, .. }) = members.get(step).filter(is_taken) {
-            let message =
-                format!("`{}` and `{}` fill the same place in the deal", field.path, earlier.path);
-            let fault = CONFLICT.finding(message).with_location(field.anchor.clone());
-            return Err(fault.with_related(earlier.anchor.clone(), "the earlier field"));
-        }
-        members =
-            &mut members.entry(step).or_insert(Slot { field, members: Members::new() }).members;
-    }
-    Ok(())
+fn conflict(field: &Field, earlier: &Field) -> Finding {
+    CONFLICT
+        .finding(format!("`{}` and `{}` fill the same place in the deal", field.path, earlier.path))
+        .with_location(field.anchor.clone())
+        .with_related(earlier.anchor.clone(), "the earlier field")
 }

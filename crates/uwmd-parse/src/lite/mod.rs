@@ -31,6 +31,7 @@ mod display;
 mod field;
 mod head;
 mod near_miss;
+mod outline;
 mod render;
 mod report;
 mod writer;
@@ -181,8 +182,8 @@ impl Summary {
     /// identity.
     pub fn compile(&self) -> Result<Document, Refusal> {
         let refuse = |faults| Refusal(Cause::Bridge(self.clone(), faults));
-        let sections = bridge::place(self.frontmatter(), &self.0.fields).map_err(refuse)?;
-        Document::from_source(writer::write(self.frontmatter(), &sections))
+        let outline = bridge::place(self.frontmatter(), &self.0.fields).map_err(refuse)?;
+        Document::from_source(writer::write(self.frontmatter(), &outline))
             .map_err(|error| refuse(vec![error.finding().clone()]))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::bridge::Members;
 use super::display::Scalar;
 use super::head::VERSION_KEY;
+use super::outline::{Outline, Slot};
 use super::{PROFILE, REPRESENTATION, REPRESENTATION_VERSION, SOURCE_SECTION};
 use crate::location::{Origin, Source, Stretch};
 use crate::{Location, Span, Value};
@@ -15,13 +15,13 @@ pub(super) fn author(frontmatter: Value<'_>) -> Option<&str> {
     frontmatter.str_at("created_by").filter(|name| !name.trim().is_empty())
 }
 
-pub(super) fn write(frontmatter: Value<'_>, sections: &Members<'_>) -> Arc<Source> {
+pub(super) fn write(frontmatter: Value<'_>, outline: &Outline<'_>) -> Arc<Source> {
     let summary = &frontmatter.tape.source;
     let mut writer = Writer { frontmatter, text: String::new(), stretches: Vec::new() };
     writer.write_frontmatter();
-    for (id, section) in sections {
+    for (id, section) in outline.members(None) {
         writer.open_block(id, &section.field.line);
-        writer.write_members(&section.members, 1, ",");
+        writer.write_members(outline, section, 1, ",");
         writer.text += "\n}\n```\n";
     }
     writer.open_block(SOURCE_SECTION, &frontmatter.location());
@@ -117,16 +117,22 @@ impl Writer<'_> {
         self.push(&opening, place);
     }
 
-    fn write_members(&mut self, members: &Members<'_>, depth: usize, mut separator: &str) {
+    fn write_members<'o>(
+        &mut self,
+        outline: &Outline<'o>,
+        parent: Slot<'o>,
+        depth: usize,
+        mut separator: &str,
+    ) {
         let indent = "  ".repeat(depth);
-        for (name, slot) in members {
+        for (name, slot) in outline.members(Some(parent)) {
             self.push(&format!("{separator}\n{indent}\"{name}\": "), &slot.field.anchor);
             separator = ",";
-            if slot.members.is_empty() {
+            if slot.is_value {
                 self.push(&json(&slot.field.value), &slot.field.display);
             } else {
                 self.text += "{";
-                self.write_members(&slot.members, depth + 1, "");
+                self.write_members(outline, slot, depth + 1, "");
                 self.text += &format!("\n{indent}}}");
             }
         }
