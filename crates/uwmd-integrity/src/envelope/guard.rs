@@ -86,11 +86,13 @@ fn selection(section: Section<'_>) -> Option<Finding> {
         (first, later, cause)
     } else {
         let first = section.all_blocks().find(|b| b.status() == BlockStatus::Overwritten)?;
-        let rivals = |block: &Block<'_>| {
-            !section.has_variants() || block.variant_key() == first.variant_key()
+        let rival = if section.has_variants() {
+            section.variant(first.variant_key())
+        } else {
+            section.blocks().next()
         };
         let cause = format!("`{id}` has two active blocks, and a signature can cover only one");
-        (first, section.blocks().find(rivals)?, cause)
+        (first, rival?, cause)
     };
     let finding = MALFORMED_SOURCE.finding(cause).at_block(later);
     Some(if earlier == later {

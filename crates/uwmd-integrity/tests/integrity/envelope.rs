@@ -1,5 +1,7 @@
 //! The complete projection, where it goes beyond what a document signature admits.
 
+use std::time::Instant;
+
 use serde_json::{Value, json};
 use uwmd_integrity::{canonical_envelope, canonical_json, snapshot_digest};
 use uwmd_parse::Document;
@@ -42,6 +44,21 @@ fn an_overwritten_block_joins_the_history_when_it_is_replaced() {
     assert_eq!(envelope(&deal)["superseded"]["property"], history);
     assert_eq!(envelope(&deal)["sections"]["property"]["content"], json!({ "n": 3 }));
     assert_eq!(snapshot_digest(&deal).unwrap_err().code(), "INT-15");
+}
+
+#[test]
+fn a_rival_is_found_among_many_variants_without_reading_its_fence_for_each() {
+    let body = r#"{"_meta":{"section":"stress_tests","lifecycle":{"superseded":false}}}"#;
+    let mut fences: Vec<_> = (0..20_000).map(|n| format!("stress_tests variant=v{n}")).collect();
+    fences.push(format!("stress_tests variant=last note={}", "a".repeat(1 << 20)));
+    fences.push("stress_tests variant=last".to_owned());
+    let deal = deal(&fences.iter().map(|fence| (fence.as_str(), body)).collect::<Vec<_>>());
+    let started = Instant::now();
+    let refusal = snapshot_digest(&deal).unwrap_err();
+    assert!(started.elapsed().as_secs() < 10);
+    // The first block opens on line 4, and each takes three lines.
+    assert_eq!(refusal.related()[0].location().line(), 4 + 3 * 20_000);
+    assert_eq!(refusal.location().unwrap().line(), 4 + 3 * 20_001);
 }
 
 #[test]
