@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
+use crate::line::BLANK;
 use crate::location::line_at;
 use crate::{Span, limits};
 
 const TICKS: &str = "```";
-const BLANK: [char; 2] = [' ', '\t'];
 
 /// A block's place in the text, before its body is read.
 pub(crate) struct Fence {

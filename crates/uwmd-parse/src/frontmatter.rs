@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use uwmd_yaml::{Data, Entry};
 
+use crate::line::{BLANK, lines};
 use crate::location::{Source, line_at};
 use crate::tape::{DECODED_KEY, DECODED_STRING, MEMBER, Owner, Place, Root, TRUE, Tape};
 use crate::{FORMAT_VERSION, Kind, ParseError, ParseErrorKind, Span, Value, limits};
@@ -32,7 +33,7 @@ pub(crate) fn read(tape: &mut Tape) -> Result<usize, ParseError> {
 }
 
 pub(crate) fn is_delimiter(line: &str) -> bool {
-    line.trim_end_matches([' ', '\t']) == "---"
+    line.trim_end_matches(BLANK) == "---"
 }
 
 /// The opening `---`, the YAML, and the offset of the line after the closing `---`.
@@ -63,13 +64,8 @@ fn locate(source: &Arc<Source>) -> Result<(Span, Range<usize>, usize), ParseErro
             )
         };
     }
-    let mut at = start;
-    while at < text.len() {
-        let (line, next) = line_at(text, at);
-        if is_delimiter(line) {
-            return Ok((Span::new(head), start..at, next));
-        }
-        at = next;
+    if let Some((end, _, body)) = lines(text, start).find(|(_, line, _)| is_delimiter(line)) {
+        return Ok((Span::new(head), start..end, body));
     }
     refuse("the frontmatter never closes", "Add a `---` line after the frontmatter's last entry.")
 }

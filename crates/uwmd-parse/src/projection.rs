@@ -2,6 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::section::APPEND_ONLY;
 use crate::{Block, Document, Section, SectionKind};
 
 /// A deal as every conforming reader surfaces it. Serialize it to get the output of `uwmd parse`.
@@ -30,7 +31,7 @@ impl Serialize for Projection<'_> {
         map.serialize_entry("sections", &Entries(ordinary))?;
         let history = history.map(|s| (s.id(), s.history().map(Portable).collect::<Vec<_>>()));
         map.serialize_entry("superseded", &Entries(history))?;
-        for id in ["pipeline_log", "custom_calculations", "custom_scenarios"] {
+        for id in APPEND_ONLY {
             let blocks = self.0.blocks().filter(|block| block.section() == id);
             map.serialize_entry(id, &blocks.map(Portable).collect::<Vec<_>>())?;
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use crate::fence::Fence;
-use crate::location::line_at;
+use crate::line::lines;
 use crate::tape::Tape;
 use crate::{Location, ParseError, ParseErrorKind, Value};
 
@@ -48,18 +48,12 @@ fn lite_marker(tape: &Tape, body: usize, fences: &[Fence]) -> Option<Location> {
 }
 
 /// The anchor on the first bullet line from `at` on that has one.
-fn field_anchor(text: &str, mut at: usize) -> Option<Range<usize>> {
-    while at < text.len() {
-        let (line, next) = line_at(text, at);
-        let anchor = line.rfind("<!--").filter(|&start| {
-            line.trim_start().starts_with(['-', '*', '+'])
-                && line.trim_end().ends_with("-->")
-                && line[start + 4..].trim_start().starts_with("uw:")
-        });
-        if let Some(start) = anchor {
-            return Some(at + start..at + line.len());
-        }
-        at = next;
-    }
-    None
+fn field_anchor(text: &str, at: usize) -> Option<Range<usize>> {
+    lines(text, at).find_map(|(at, line, _)| {
+        let start = line.rfind("<!--")?;
+        let is_anchor = line.trim_start().starts_with(['-', '*', '+'])
+            && line.trim_end().ends_with("-->")
+            && line[start + 4..].trim_start().starts_with("uw:");
+        is_anchor.then(|| at + start..at + line.len())
+    })
 }

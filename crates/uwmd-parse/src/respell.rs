@@ -40,7 +40,7 @@ pub(crate) fn number(text: &str) -> Option<String> {
 }
 
 /// Each date that `text` could be, so two for `11/02/2026`.
-pub(crate) fn date(text: &str) -> Option<String> {
+fn date(text: &str) -> Option<String> {
     const TIMES: [&str; 3] = ["%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S"];
     const DAYS: [&str; 13] = [
         "%Y-%m-%d",

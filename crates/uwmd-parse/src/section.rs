@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Block, BlockStatus, Document};
+use crate::{Block, Document};
 
 /// The ids of the sections that Format Part IV registers, in its order, and `preliminary_sizing`,
 /// which Format 5.1 requires.
@@ -45,6 +45,10 @@ pub const STANDARD_SECTIONS: &[&str] = &[
     "preliminary_sizing",
 ];
 
+/// The sections in which no block replaces another, in the order of the parse projection.
+pub(crate) const APPEND_ONLY: [&str; 3] =
+    ["pipeline_log", "custom_calculations", "custom_scenarios"];
+
 /// Which of a document's collections a section belongs to (Protocol II.6a.6).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -60,7 +64,7 @@ pub enum SectionKind {
 impl SectionKind {
     pub(crate) fn of(id: &str) -> Self {
         match id {
-            "pipeline_log" | "custom_calculations" | "custom_scenarios" => Self::AppendOnly,
+            _ if APPEND_ONLY.contains(&id) => Self::AppendOnly,
             _ if id.starts_with("x_") => Self::Extension,
             _ => Self::Ordinary,
         }
@@ -133,7 +137,6 @@ impl<'a> Section<'a> {
 
 impl fmt::Debug for Section<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_current = |block: &Block<'_>| block.status() == BlockStatus::Current;
-        f.debug_list().entries(self.all_blocks().filter(is_current)).finish()
+        f.debug_list().entries(self.blocks()).finish()
     }
 }

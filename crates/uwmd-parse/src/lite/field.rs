@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::display::{self, Scalar};
-use super::head::lines;
 use super::near_miss;
+use crate::line::{BLANK, lines};
 use crate::location::Source;
 use crate::{Finding, Location, Rule};
 
@@ -32,7 +32,8 @@ pub(super) const ATTRIBUTE_DUPLICATE: Rule = Rule::error("LITE_ATTRIBUTE_DUPLICA
     .why("A figure with two scenarios or two units belongs to neither.")
     .mend("Keep one of the two.");
 
-pub(super) const BLANK: [char; 2] = [' ', '\t'];
+/// What a field's path may hold besides letters and digits.
+pub(super) const PATH_MARKS: [char; 3] = ['_', '-', '.'];
 
 pub(super) struct Field {
     pub(super) path: String,
@@ -112,7 +113,7 @@ impl Line<'_> {
 
         let anchor = self.text[opening.end..].trim_end_matches(BLANK).strip_suffix("-->");
         let anchor = anchor.ok_or_else(|| malformed("does not end with the anchor's `-->`"))?;
-        let (path, attributes) = split_name(anchor, &['_', '-', '.'])
+        let (path, attributes) = split_name(anchor, &PATH_MARKS)
             .filter(|(_, rest)| rest.is_empty() || rest.starts_with(BLANK))
             .ok_or_else(|| malformed("has no valid field path right after `uw:`"))?;
         let (label, shown) = self.text[..opening.start]

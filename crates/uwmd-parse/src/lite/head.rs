@@ -8,7 +8,8 @@ use uwmd_yaml::{Data, Feature};
 
 use super::REPRESENTATION_VERSION;
 use crate::frontmatter::{self, is_delimiter};
-use crate::location::{Source, line_at};
+use crate::line::lines;
+use crate::location::Source;
 use crate::tape::Tape;
 use crate::{Finding, Rule, Value};
 
@@ -42,18 +43,6 @@ pub(super) const VERSION_UNSUPPORTED: Rule = Rule::error("LITE_VERSION_UNSUPPORT
     .checks("`uw_lite_version` is 1.0.")
     .why("Under another version the same bullet could mean another figure.")
     .mend("Ask the sender for a Lite 1.0 file.");
-
-/// Each line from the offset `at` on, with its own offset and that of the next.
-pub(super) fn lines(
-    text: &str,
-    mut at: usize,
-) -> impl Iterator<Item = (usize, &str, usize)> + Clone {
-    std::iter::from_fn(move || {
-        let (start, (line, next)) = (at, (at < text.len()).then(|| line_at(text, at))?);
-        at = next;
-        Some((start, line, next))
-    })
-}
 
 pub(super) fn declares_lite(source: &Source) -> bool {
     let mut lines = lines(&source.text, source.start()).map(|(_, line, _)| line);

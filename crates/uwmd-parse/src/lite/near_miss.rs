@@ -1,9 +1,7 @@
 //! What was meant as an anchor but is none. Read as prose, its figure would escape every check.
 
-use super::field::split_name;
+use super::field::{PATH_MARKS, split_name};
 use super::{bridge, catalogue};
-
-const PATH_MARKS: [char; 3] = ['_', '-', '.'];
 
 /// The mistyped anchor of a line, up to the end of its path. An underwriter's
 /// `<!-- UW: ask the broker -->` and a sentence that names a field are none.
@@ -44,7 +42,8 @@ fn by_closing(line: &str) -> Option<&str> {
     while let Some((rest, _)) = inside.rsplit_once(' ').filter(|(_, word)| word.contains('=')) {
         inside = rest.trim_end();
     }
-    let lead = inside.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let lead =
+        inside.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || PATH_MARKS.contains(&c));
     let path = inside[lead.len()..].trim_start_matches('-');
     let lead = inside[..inside.len() - path.len()].trim_end();
 

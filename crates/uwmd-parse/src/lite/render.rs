@@ -1,7 +1,7 @@
 //! The canonical rendering (Lite 7).
 
-use super::field::{BLANK, Field};
-use super::head::lines;
+use super::field::Field;
+use crate::line::{BLANK, lines};
 use crate::location::Source;
 
 /// `body` is the offset after the frontmatter, and `fields` are in the file's order.

@@ -37,8 +37,7 @@ impl Compilation {
             lite_path: path.clone(),
             target_path: catalogue::find(path).map_or(&**path, |alias| alias.deal_path).to_owned(),
         });
-        let created = frontmatter.str_at("created");
-        let modified = created.filter(|_| frontmatter.stated("last_modified").is_none());
+        let modified = writer::default_modified(frontmatter).and_then(Value::as_str);
         let modified = modified.map(|created| Filled {
             path: "frontmatter.last_modified",
             value: created.to_owned(),

@@ -15,6 +15,11 @@ pub(super) fn author(frontmatter: Value<'_>) -> Option<&str> {
     frontmatter.str_at("created_by").filter(|name| !name.trim().is_empty())
 }
 
+/// `created`, if it must stand in for a `last_modified` that the summary does not state.
+pub(super) fn default_modified(frontmatter: Value<'_>) -> Option<Value<'_>> {
+    frontmatter.get("created").filter(|_| frontmatter.stated("last_modified").is_none())
+}
+
 pub(super) fn write(frontmatter: Value<'_>, outline: &Outline<'_>) -> Arc<Source> {
     let summary = &frontmatter.tape.source;
     let mut writer = Writer { frontmatter, text: String::new(), stretches: Vec::new() };
@@ -60,8 +65,7 @@ impl Writer<'_> {
     fn write_frontmatter(&mut self) {
         let frontmatter = self.frontmatter;
         self.push("---\n", &frontmatter.location());
-        let created = frontmatter.get("created");
-        let default_modified = created.filter(|_| frontmatter.stated("last_modified").is_none());
+        let default_modified = default_modified(frontmatter);
         for (name, value) in frontmatter.members() {
             let is_replaced = name == "last_modified" && default_modified.is_some();
             let Some(key) = value.key_location().filter(|_| name != VERSION_KEY && !is_replaced)
