@@ -32,6 +32,7 @@ impl Digest {
     ///
     /// # Errors
     /// Refuses data that has no canonical JSON.
+    #[doc(hidden)]
     pub fn of_json(data: &(impl Serialize + ?Sized)) -> Result<Self, NotCanonical> {
         canonical_json(data).map(Self::of_bytes)
     }

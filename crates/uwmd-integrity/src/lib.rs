@@ -44,11 +44,15 @@ mod json;
 mod keys;
 mod timestamp;
 
-pub use block_signature::{BlockSignature, sign_block};
-pub use chain::{Chain, chains, label, require_head, stated_hash, stated_parent};
+pub use block_signature::BlockSignature;
+#[doc(hidden)]
+pub use block_signature::sign_block;
+pub use chain::{Chain, chains};
+#[doc(hidden)]
+pub use chain::{label, require_head, stated_hash, stated_parent};
 pub use digest::{Digest, content_hash};
 pub use document_signature::{Authentication, DocumentSignature, Unauthenticated, authenticate};
-pub use envelope::{canonical_envelope, envelope_digest, snapshot_digest};
+pub use envelope::{canonical_envelope, envelope_digest};
 pub use jcs::{NotCanonical, canonical_json, canonical_value};
 pub use keys::{Algorithm, KeyError, KeyStore, PublicKey, SignatureError, SigningKey};
 pub use timestamp::Timestamp;

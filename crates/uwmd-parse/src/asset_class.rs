@@ -76,6 +76,7 @@ impl AssetClass {
 
     /// The member of `property` that holds the class's primary size (Protocol XIII.1). Mixed use
     /// has none.
+    #[doc(hidden)]
     pub fn primary_size(self) -> Option<&'static str> {
         Some(match self {
             Self::Multifamily | Self::SeniorHousing => "total_units",

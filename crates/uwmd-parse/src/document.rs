@@ -90,6 +90,7 @@ impl Document {
     }
 
     /// The place of these bytes of the text, unless they are outside it or split a character.
+    #[doc(hidden)]
     pub fn locate(&self, bytes: Range<usize>) -> Option<Location> {
         self.text().get(bytes.clone()).map(|_| self.tape.locate(Span::new(bytes)))
     }

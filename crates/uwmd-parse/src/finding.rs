@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::{Block, Code, Figure, Location, Severity, Value};
 
-/// One thing that a check found. Make one with [`Rule::finding`](crate::Rule::finding).
+/// One thing that a check found.
 ///
 /// It serializes as `code`, `severity`, `message`, `line` and `column`, with `file`, `section`,
 /// `field`, `mismatch`, `related` and `remedy` where it has them.
@@ -33,6 +33,7 @@ struct Data {
 
 impl Finding {
     /// A finding that is not placed yet.
+    #[doc(hidden)]
     pub fn new(code: Code, severity: Severity, message: impl Into<String>) -> Self {
         Self(Arc::new(Data {
             code,
@@ -53,6 +54,7 @@ impl Finding {
     }
 
     /// Places the finding at `value`, with that value's section and field path.
+    #[doc(hidden)]
     pub fn at(self, value: Value<'_>) -> Self {
         self.with(|it| {
             it.section = value.section().map(Box::from);
@@ -63,6 +65,7 @@ impl Finding {
 
     /// Places the finding at `path` under `parent`, whether or not anything is there. When
     /// nothing is, it points at the nearest value on the way.
+    #[doc(hidden)]
     pub fn at_member(self, parent: Value<'_>, path: &str) -> Self {
         if let Some(member) = parent.at(path) {
             return self.at(member);
@@ -75,46 +78,55 @@ impl Finding {
     }
 
     /// Places the finding at a whole block: its section, and no field.
+    #[doc(hidden)]
     pub fn at_block(self, block: Block<'_>) -> Self {
         self.at(block.content())
     }
 
     /// Sets the place to show, leaving section and field as they are.
+    #[doc(hidden)]
     pub fn with_location(self, location: Location) -> Self {
         self.with(|it| it.location = Some(location))
     }
 
     /// Sets the section that the finding is filed under.
+    #[doc(hidden)]
     pub fn with_section(self, section: impl Into<String>) -> Self {
         self.with(|it| it.section = Some(fitted(section.into())))
     }
 
     /// Sets the field path that the finding is filed under.
+    #[doc(hidden)]
     pub fn with_field(self, field: impl Into<String>) -> Self {
         self.with(|it| it.field = Some(fitted(field.into())))
     }
 
     /// Drops the field path, for a finding about a relation among members (Protocol III.6a).
+    #[doc(hidden)]
     pub fn without_field(self) -> Self {
         self.with(|it| it.field = None)
     }
 
     /// Sets a severity other than the rule's usual one.
+    #[doc(hidden)]
     pub fn with_severity(self, severity: Severity) -> Self {
         self.with(|it| it.severity = severity)
     }
 
     /// Sets a remedy closer to the case than the rule's.
+    #[doc(hidden)]
     pub fn with_remedy(self, remedy: impl Into<Cow<'static, str>>) -> Self {
         self.with(|it| it.remedy = Some(remedy.into()))
     }
 
     /// Adds another place that bears on the finding, such as the other side of a mismatch.
+    #[doc(hidden)]
     pub fn with_related(self, location: Location, label: impl Into<String>) -> Self {
         self.with(|it| it.related.push(Related { location, label: label.into() }))
     }
 
     /// Adds the two figures that disagree.
+    #[doc(hidden)]
     pub fn with_mismatch(self, mismatch: Mismatch) -> Self {
         self.with(|it| it.mismatch = Some(Box::new(mismatch)))
     }
@@ -247,11 +259,13 @@ pub struct Mismatch {
 
 impl Mismatch {
     /// `recomputed` is shown as given, so round it to the precision of the comparison.
+    #[doc(hidden)]
     pub fn new(stated: f64, recomputed: f64) -> Self {
         Self { stated, recomputed, working: None }
     }
 
     /// Adds the arithmetic that gives the recomputed figure, such as `396,635 ÷ 7,200,000`.
+    #[doc(hidden)]
     pub fn with_working(self, working: impl Into<String>) -> Self {
         Self { working: Some(working.into()), ..self }
     }

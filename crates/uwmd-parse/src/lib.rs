@@ -62,6 +62,7 @@ pub use collage::Collage;
 pub use date::Date;
 pub use document::{Document, FORMAT_VERSION};
 pub use error::{ParseError, ParseErrorKind};
+#[doc(hidden)]
 pub use figure::Figure;
 pub use finding::{Finding, Mismatch, Related};
 pub use json::JsonFile;
@@ -72,7 +73,9 @@ pub use number::quantize;
 pub use options::ReadOptions;
 pub use projection::Projection;
 pub use rule::{Code, Rule, Severity};
-pub use section::{STANDARD_SECTIONS, Section, SectionKind};
+#[doc(hidden)]
+pub use section::STANDARD_SECTIONS;
+pub use section::{Section, SectionKind};
 pub use select::{Preference, Role, Selected, Unresolved, Via};
 pub use value::{Children, Kind, Value};
 pub use verdict::Verdict;

@@ -14,6 +14,7 @@ pub struct Code(Cow<'static, str>);
 
 impl Code {
     /// The code with this spelling.
+    #[doc(hidden)]
     pub fn new(code: impl Into<Cow<'static, str>>) -> Self {
         Self(code.into())
     }
@@ -62,15 +63,8 @@ impl fmt::Display for Severity {
 /// are made from it, so no code goes unexplained.
 ///
 /// ```
-/// use uwmd_parse::Rule;
-///
-/// const SIGNED_OFF: Rule = Rule::warning("BANK-01", "Credit policy 4.2")
-///     .checks("A deal at closing names its approver.")
-///     .why("Nobody else may commit the bank.")
-///     .mend("State `approver` in the frontmatter.");
-///
-/// let finding = SIGNED_OFF.finding("no approver is named");
-/// assert_eq!(finding.remedy(), Some("State `approver` in the frontmatter."));
+/// let rule = uwmd_parse::rules().find(|rule| rule.code() == "SOURCE_BLOCK_MALFORMED");
+/// assert_eq!(rule.map(|rule| rule.reference()), Some("Protocol XI.2"));
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rule {
@@ -88,31 +82,37 @@ impl Rule {
     }
 
     /// A rule whose findings are errors. `reference` is the section that defines it.
+    #[doc(hidden)]
     pub const fn error(code: &'static str, reference: &'static str) -> Self {
         Self::new(code, Severity::Error, reference)
     }
 
     /// A rule whose findings are warnings.
+    #[doc(hidden)]
     pub const fn warning(code: &'static str, reference: &'static str) -> Self {
         Self::new(code, Severity::Warning, reference)
     }
 
     /// A rule whose findings are notes.
+    #[doc(hidden)]
     pub const fn info(code: &'static str, reference: &'static str) -> Self {
         Self::new(code, Severity::Info, reference)
     }
 
     /// Says what the rule checks.
+    #[doc(hidden)]
     pub const fn checks(self, summary: &'static str) -> Self {
         Self { summary, ..self }
     }
 
     /// Says why a lender cares.
+    #[doc(hidden)]
     pub const fn why(self, rationale: &'static str) -> Self {
         Self { rationale, ..self }
     }
 
     /// Says how to mend a deal that breaks the rule.
+    #[doc(hidden)]
     pub const fn mend(self, remedy: &'static str) -> Self {
         Self { remedy, ..self }
     }
@@ -148,6 +148,7 @@ impl Rule {
     }
 
     /// A finding with this rule's code, severity and remedy.
+    #[doc(hidden)]
     pub fn finding(&self, message: impl Into<String>) -> Finding {
         Finding::new(Code::new(self.code), self.severity, message).with_remedy(self.remedy)
     }

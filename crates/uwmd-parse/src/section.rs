@@ -130,6 +130,7 @@ impl<'a> Section<'a> {
     }
 
     /// Whether any current block has a `_role`, valid or not.
+    #[doc(hidden)]
     pub fn bears_roles(self) -> bool {
         self.blocks().any(|block| block.content().get("_role").is_some())
     }

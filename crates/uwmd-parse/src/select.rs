@@ -138,6 +138,7 @@ impl<'a> Section<'a> {
     ///
     /// # Errors
     /// As [`select`](Self::select).
+    #[doc(hidden)]
     pub fn select_among(
         self,
         preference: Preference<'_>,

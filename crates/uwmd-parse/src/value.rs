@@ -100,6 +100,7 @@ impl<'a> Value<'a> {
 
     /// What to write in place of text that is a figure, a date or a quotation in a person's own
     /// spelling: `0.065` for `"6.5%"`. A date that can be read in two ways gives both.
+    #[doc(hidden)]
     pub fn respelt(self) -> Option<String> {
         crate::respell::respell(self.as_str()?)
     }
@@ -237,7 +238,7 @@ impl<'a> Value<'a> {
 }
 
 /// Shows the value in a message: a scalar as written, cut short if long; a collection by its kind.
-/// `{:#}` is for a value that is at fault, and adds its [mended spelling](Value::respelt).
+/// `{:#}` is for a value that is at fault, and adds what was perhaps meant: `0.065` for `"6.5%"`.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST: usize = 60;

@@ -72,6 +72,7 @@ impl Operation {
     }
 
     /// The name under which a token allows this operation, if it has no section of its own choice.
+    #[doc(hidden)]
     pub fn fixed_section(self) -> Option<&'static str> {
         match self {
             Self::FrontmatterSet => Some("_frontmatter"),
@@ -90,8 +91,8 @@ pub struct Write<'a> {
 }
 
 impl<'a> Write<'a> {
-    /// `source` will be the new block's `_meta.provenance.source`. An operation's
-    /// [`fixed_section`](Operation::fixed_section) takes the place of `section`.
+    /// `source` will be the new block's `_meta.provenance.source`. `section` is ignored for the
+    /// frontmatter and the pipeline log, which a token names `_frontmatter` and `pipeline_log`.
     pub fn new(source: &'a str, operation: Operation, section: &'a str) -> Self {
         Self { source, operation, section: operation.fixed_section().unwrap_or(section) }
     }

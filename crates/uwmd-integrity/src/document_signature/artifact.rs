@@ -6,8 +6,9 @@ use serde::Serialize;
 use uwmd_parse::{Document, Finding, JsonFile, Value};
 
 use super::{MALFORMED, UNSUPPORTED};
+use crate::envelope::snapshot_digest;
 use crate::jcs::Writer;
-use crate::{Algorithm, Digest, SigningKey, Timestamp, json, snapshot_digest};
+use crate::{Algorithm, Digest, SigningKey, Timestamp, json};
 
 const KIND: &str = "uwmd-document-signature";
 const VERSION: &str = "1";
@@ -35,7 +36,8 @@ impl DocumentSignature {
     /// Signs a deal as it is now. It does not check the deal's figures, hashes or block signatures.
     ///
     /// # Errors
-    /// As [`snapshot_digest`].
+    /// Gives an `INT-15` finding for a deal that could be read in two ways, such as one with two
+    /// active blocks of a section (Protocol V.13.2).
     pub fn sign(deal: &Document, key: &SigningKey, signed_at: &Timestamp) -> Result<Self, Finding> {
         let unsigned = Self {
             digest: snapshot_digest(deal)?,

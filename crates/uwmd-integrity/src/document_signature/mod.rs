@@ -7,8 +7,8 @@ use uwmd_parse::{Document, Finding, JsonFile, ParseError, Rule, Verdict};
 
 pub use artifact::DocumentSignature;
 
-use crate::envelope::MALFORMED_SOURCE;
-use crate::{KeyStore, SignatureError, snapshot_digest};
+use crate::envelope::{MALFORMED_SOURCE, snapshot_digest};
+use crate::{KeyStore, SignatureError};
 
 const MALFORMED: Rule = Rule::error("INT-09", "Protocol V.13.1")
     .checks("A document signature file has exactly the standard's members, each spelt its one way.")

@@ -52,7 +52,7 @@ pub fn envelope_digest(deal: &Document) -> Digest {
 /// # Errors
 /// Gives an `INT-15` finding for a deal that could be read in two ways, such as one with two
 /// active blocks of a section.
-pub fn snapshot_digest(deal: &Document) -> Result<Digest, Finding> {
+pub(crate) fn snapshot_digest(deal: &Document) -> Result<Digest, Finding> {
     match guard::first_fault(deal) {
         Some(fault) => Err(fault),
         None => Ok(envelope_digest(deal)),
@@ -60,7 +60,7 @@ pub fn snapshot_digest(deal: &Document) -> Result<Digest, Finding> {
 }
 
 /// Markdown without the white space that ECMAScript trims, which is not quite Unicode's.
-pub(crate) fn trim(markdown: &str) -> &str {
+fn trim(markdown: &str) -> &str {
     markdown.trim_matches(|c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}'))
 }
 

@@ -53,6 +53,7 @@ pub enum SignatureError {
     UnknownKey(String),
     /// It names one algorithm, and its key is for another.
     #[error("the signature says {stated}, but key `{kid}` is an {key} key")]
+    #[non_exhaustive]
     AlgorithmMismatch {
         /// The key's id.
         kid: String,

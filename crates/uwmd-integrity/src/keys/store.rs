@@ -31,6 +31,7 @@ pub struct KeyStore(Arc<BTreeMap<String, Point>>);
 
 impl KeyStore {
     /// The text of a key store file that has no keys.
+    #[doc(hidden)]
     pub const EMPTY_FILE: &str = "{\n  \"keystore_version\": \"1\",\n  \"keys\": []\n}\n";
 
     /// A store without keys.
@@ -82,6 +83,7 @@ impl KeyStore {
     ///
     /// # Errors
     /// As [`parse`](Self::parse) and [`insert`](Self::insert).
+    #[doc(hidden)]
     pub fn add_to_file(
         text: &str,
         key: &PublicKey,

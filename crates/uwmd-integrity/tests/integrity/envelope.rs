@@ -3,8 +3,10 @@
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use uwmd_integrity::{canonical_envelope, canonical_json, snapshot_digest};
-use uwmd_parse::Document;
+use uwmd_integrity::{
+    Algorithm, DocumentSignature, SigningKey, Timestamp, canonical_envelope, canonical_json,
+};
+use uwmd_parse::{Document, Finding};
 
 fn deal(blocks: &[(&str, &str)]) -> Document {
     let fences =
@@ -18,6 +20,11 @@ fn envelope(deal: &Document) -> Value {
     let value = serde_json::from_str(&text).unwrap();
     assert_eq!(canonical_json(&value).unwrap(), text);
     value
+}
+
+fn refusal_to_sign(deal: &Document) -> Finding {
+    let key = SigningKey::generate(Algorithm::Ed25519, &[7; 48]).unwrap();
+    DocumentSignature::sign(deal, &key, &Timestamp::from_unix(0).unwrap()).unwrap_err()
 }
 
 #[test]
@@ -43,7 +50,7 @@ fn an_overwritten_block_joins_the_history_when_it_is_replaced() {
     ]);
     assert_eq!(envelope(&deal)["superseded"]["property"], history);
     assert_eq!(envelope(&deal)["sections"]["property"]["content"], json!({ "n": 3 }));
-    assert_eq!(snapshot_digest(&deal).unwrap_err().code(), "INT-15");
+    assert_eq!(refusal_to_sign(&deal).code(), "INT-15");
 }
 
 #[test]
@@ -54,7 +61,7 @@ fn a_rival_is_found_among_many_variants_without_reading_its_fence_for_each() {
     fences.push("stress_tests variant=last".to_owned());
     let deal = deal(&fences.iter().map(|fence| (fence.as_str(), body)).collect::<Vec<_>>());
     let started = Instant::now();
-    let refusal = snapshot_digest(&deal).unwrap_err();
+    let refusal = refusal_to_sign(&deal);
     assert!(started.elapsed().as_secs() < 10);
     // The first block opens on line 4, and each takes three lines.
     assert_eq!(refusal.related()[0].location().line(), 4 + 3 * 20_000);
@@ -85,5 +92,5 @@ fn a_lite_summary_is_no_subject_for_a_document_signature() {
                 deal_id: d1\ndeal_name: Alder\ncreated: \"2027-01-01T00:00:00Z\"\n---\n\
                 - Price: $7,200,000 <!-- uw:acquisition.purchase_price -->\n";
     let deal = uwmd_parse::lite::read(text, &uwmd_parse::ReadOptions::new()).unwrap();
-    assert!(snapshot_digest(&deal).unwrap_err().message().contains("Lite"));
+    assert!(refusal_to_sign(&deal).message().contains("Lite"));
 }

@@ -46,15 +46,21 @@ use crate::{
     Document, Finding, ParseError, ParseErrorKind, ReadOptions, Rule, Value, fence, limits,
 };
 
-pub use self::canonical::{CANONICALIZATION, CANONICALIZATION_VERSION, CanonicalForm};
+pub use self::canonical::CanonicalForm;
+#[doc(hidden)]
+pub use self::canonical::{CANONICALIZATION, CANONICALIZATION_VERSION};
+#[doc(hidden)]
 pub use self::catalogue::{Alias, CATALOGUE, PROFILE};
 pub use self::report::Compilation;
 
 /// The id that receipts and manifests give this representation.
+#[doc(hidden)]
 pub const REPRESENTATION: &str = "uw-lite-markdown";
 /// The one version of the Lite grammar.
+#[doc(hidden)]
 pub const REPRESENTATION_VERSION: &str = "1.0";
 /// The extension in which a compiled deal keeps its summary's text.
+#[doc(hidden)]
 pub const SOURCE_SECTION: &str = "x_uw_lite_source";
 
 pub(crate) const RULES: &[Rule] = &[

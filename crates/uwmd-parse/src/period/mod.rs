@@ -14,7 +14,9 @@ mod series;
 
 use std::fmt;
 
-pub use self::series::{Malformed, Row, Series};
+pub use self::series::Series;
+#[doc(hidden)]
+pub use self::series::{Malformed, Row};
 use crate::Date;
 
 /// The greatest integer below which binary64 holds every integer.
@@ -36,6 +38,7 @@ pub enum PeriodKind {
 
 impl PeriodKind {
     /// The kind that a `period_granularity` of `monthly` or `quarterly` asks for.
+    #[doc(hidden)]
     pub fn from_cadence(cadence: &str) -> Option<Self> {
         match cadence {
             "monthly" => Some(Self::Month),

@@ -97,12 +97,14 @@ impl Series {
     }
 
     /// Whether two rows may state one period, as two payments on one day do.
+    #[doc(hidden)]
     pub fn allows_repeats(self) -> bool {
         self == Self::DatedFlows
     }
 
     /// The kind of period that the rows have. A lease-up's depends on the cadence that `block`
     /// states, and is `None` without one.
+    #[doc(hidden)]
     pub fn kind(self, block: Option<Block<'_>>) -> Option<PeriodKind> {
         match self {
             Self::AnnualCashFlows | Self::Projections => Some(PeriodKind::Year),
@@ -113,6 +115,7 @@ impl Series {
 
     /// Each row of the series in `block`, or what is wrong with it; nothing when the series is
     /// absent or `null`. A series of the wrong shape, or without its cadence, gives one fault.
+    #[doc(hidden)]
     pub fn rows<'a>(
         self,
         block: Block<'a>,
