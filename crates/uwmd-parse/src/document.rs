@@ -173,7 +173,7 @@ fn malformed(source: &Arc<Source>, fence: &Fence, fault: &Fault) -> ParseError {
     let subject = format!("the `{id}` block that opens on line {}", head.line());
     let mut error = fault.refusal(source, ParseErrorKind::MalformedBlock, &subject);
     // Not the finding's location: in a deal that is pieced together, that is in another file.
-    let rest = &source.text[fault.span.start..fence.end()];
+    let rest = &source.text[fault.span.start..fence.body.range().end];
     let meets_fence = rest.starts_with("``") || rest.starts_with("~~~");
     let runs_on = fault.is_trailing_content()
         && (fence.close.is_none() || rest.lines().any(|line| fence::section_id(line).is_some()));

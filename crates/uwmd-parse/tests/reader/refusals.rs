@@ -47,6 +47,12 @@ fn a_block_that_is_not_one_i_json_object_is_refused_at_its_defect() {
 }
 
 #[test]
+fn a_block_that_closes_at_once_is_empty_not_unclosed() {
+    let error = Document::parse(FRONTMATTER.to_owned() + "```json uw:section=dcf\n```\n");
+    assert!(error.unwrap_err().to_string().ends_with("opens on line 4 is empty"));
+}
+
+#[test]
 fn a_pieced_deal_is_refused_at_the_place_in_its_part() {
     let record = Document::parse(FRONTMATTER).unwrap();
     let body = format!("{{\"a\":{}{}}}", "[".repeat(127), "]".repeat(127));
