@@ -4,7 +4,8 @@ use uwmd_parse::Rule;
 
 use crate::{
     assembly, capital_stack, cash_flows, classes, composition, funding, integrity, lease_up,
-    metrics, modules, pro_forma, reading, receipt, reserves, unread, validation, waterfall,
+    metrics, modules, pro_forma, reading, receipt, reserves, unread, unselected, validation,
+    waterfall, what_if,
 };
 
 const RULES: &[&[Rule]] = &[
@@ -14,6 +15,7 @@ const RULES: &[&[Rule]] = &[
     classes::RULES,
     composition::RULES,
     funding::RULES,
+    &[unselected::UNFUNDED_CAP],
     integrity::RULES,
     lease_up::RULES,
     metrics::RULES,
@@ -25,7 +27,7 @@ const RULES: &[&[Rule]] = &[
     &[unread::UNREAD],
     validation::RULES,
     waterfall::RULES,
-    crate::what_if::RULES,
+    what_if::RULES,
 ];
 
 /// Every rule of every crate, each code once.

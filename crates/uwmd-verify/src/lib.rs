@@ -34,6 +34,7 @@ pub mod capital_stack;
 pub mod cash_flows;
 mod catalogue;
 mod check;
+mod claims;
 mod classes;
 pub mod composition;
 pub mod funding;
@@ -52,6 +53,7 @@ pub mod reserves;
 mod unread;
 mod unselected;
 pub mod validation;
+mod values;
 pub mod waterfall;
 mod what_if;
 

@@ -3,6 +3,8 @@
 use serde::{Serialize, Serializer};
 use uwmd_parse::{Block, Code, Document, Finding, ParseError, ParseErrorKind, Verdict};
 
+use crate::values::variant_name;
+
 /// The version of the protocol that is implemented.
 pub const VERSION: &str = "4.1.0";
 
@@ -114,6 +116,34 @@ impl<'a> From<&'a Finding> for Issue<'a> {
     }
 }
 
+/// Serializes findings as issues.
+pub(crate) fn issues<S: Serializer>(all: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(all.iter().map(Issue::from))
+}
+
+/// The `severity` of an issue that leaves a claim false, or else open.
+pub(crate) fn grade(is_failure: bool) -> &'static str {
+    if is_failure { "failure" } else { "indeterminate" }
+}
+
+/// How many claims have each verdict.
+#[derive(Default, Serialize)]
+pub(crate) struct Counts {
+    pub(crate) verified: usize,
+    pub(crate) failed: usize,
+    pub(crate) unverifiable: usize,
+}
+
+impl Counts {
+    pub(crate) fn add(&mut self, verdict: Verdict) {
+        *match verdict {
+            Verdict::Verified => &mut self.verified,
+            Verdict::Failed => &mut self.failed,
+            Verdict::Unverifiable => &mut self.unverifiable,
+        } += 1;
+    }
+}
+
 /// The check of one block of a section (Protocol II.6a.1, "Section reports").
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct SectionReport<V> {
@@ -150,7 +180,7 @@ impl<V> SectionReport<V> {
                 format!("`{section}` does not resolve: {cause} (found: {})", found.join(", "));
             ProtocolError::new(Category::Calc, refusal, message).with_pointer(section)
         })?;
-        let key = if blocks.has_variants() { Some(block.variant_key()) } else { block.variant() };
+        let key = variant_name(blocks, block);
         let (status, verification) = verify(block).unzip();
         Ok(Self { section, variant: key.map(str::to_owned), status, verification })
     }

@@ -61,7 +61,7 @@ pub(crate) fn verify_among(
         // A sum over what happens to be at hand would blame sound figures (Composition 3.6).
         checks.push(audit::skipped("a section's parts could not be put together"));
     } else if options.covers(Area::Audit) {
-        unselected::check(deal, options, &mut checks);
+        unselected::check(deal, &mut checks);
         audit::check(deal, validation.as_ref(), &mut checks);
     }
     Report { checks, validation, integrity }

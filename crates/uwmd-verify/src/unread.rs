@@ -6,6 +6,8 @@
 
 use uwmd_parse::{Finding, Rule, Value};
 
+use crate::values::RESERVED;
+
 pub(crate) const UNREAD: Rule = Rule::warning("TERMS-02", "uwmd; Format 4.24, 4.26 and 4.27")
     .checks(
         "A capital stack, cash-flow series or waterfall states no term that its recomputation \
@@ -13,9 +15,6 @@ pub(crate) const UNREAD: Rule = Rule::warning("TERMS-02", "uwmd; Format 4.24, 4.
     )
     .why("The figures can agree with the terms that were read, and still not be this deal's.")
     .mend("Use the standard's member, or move the term to `_notes` and check its effect by hand.");
-
-/// What every block may have (Format 2.4), and the mark of one that is kept in other files.
-const ANNOTATIONS: &[&str] = &["_meta", "_role", "_overrides", "_notes", "external"];
 
 /// Text under these names is a caption for people, not a term.
 const CAPTIONS: &[&str] = &["_notes", "description", "label", "lender", "name", "note", "notes"];
@@ -27,7 +26,7 @@ pub(crate) fn members<'a>(
 ) -> impl Iterator<Item = Finding> + 'a {
     let is_harmless = move |name, value: Value<'_>| {
         value.is_null()
-            || (object.parent().is_none() && ANNOTATIONS.contains(&name))
+            || (object.parent().is_none() && (RESERVED.contains(&name) || name == "external"))
             || (value.as_str().is_some() && CAPTIONS.contains(&name))
     };
     let unknown = object.members().filter(move |m| !known.contains(&m.0) && !is_harmless(m.0, m.1));

@@ -6,9 +6,9 @@
 
 use uwmd_parse::{Block, Document, Finding, Rule, Verdict};
 
-use crate::{Area, Check, Options, classes};
+use crate::{Area, Check, classes};
 
-pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>) {
+pub(crate) fn check(deal: &Document, checks: &mut Vec<Check>) {
     let terms = uwmd_meta::beyond::unselected_findings(deal).map(|(block, findings)| {
         let subject = match block.section() {
             "rent_roll" => "lease terms",

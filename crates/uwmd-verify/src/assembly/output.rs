@@ -13,7 +13,7 @@ use super::sale::{self, NamedCost, NetProceeds};
 use super::sources::{SUPPLEMENTAL, Sources};
 use super::{Plan, Refusal};
 use crate::lease_up;
-use crate::lease_up::source::{Candidate, Sourced};
+use crate::plans::source::{Candidate, Sourced};
 
 /// A property's unlevered, pre-tax cash flow from purchase to sale. Its author has declared it
 /// complete, which no check can prove. It serializes as a `PropertyCashFlowAssembly`.

@@ -11,7 +11,7 @@ use super::cell::{Category, Cell, Slot};
 use super::sale::Deduction;
 use super::{Reason, Refusal};
 use crate::lease_up::plan::cash_dates;
-use crate::lease_up::shape::{self, Misshapen, Shaped};
+use crate::plans::shape::{self, Misshapen, Shaped};
 
 const BASIS: &str = "unlevered";
 const TAX_BASIS: &str = "pre_tax";

@@ -5,7 +5,7 @@ use uwmd_parse::{Finding, Rule};
 
 use crate::cash_flows::CashFlowVerification;
 use crate::lease_up::ProjectionRefusal;
-use crate::lease_up::shape::Misshapen;
+use crate::plans::shape::Misshapen;
 use crate::protocol::{Category, ProtocolError};
 
 pub(super) const REFUSED: Rule = Rule::error("CALC-CF-ASSEMBLY", "Protocol VIII.9.6")
@@ -82,7 +82,7 @@ pub enum Evidence {
     /// The lease-up was not projected.
     LeaseUp(ProjectionRefusal),
     /// The supplemental series' structural faults.
-    Structure(#[serde(serialize_with = "crate::lease_up::source::issues")] Vec<Finding>),
+    Structure(#[serde(serialize_with = "crate::protocol::issues")] Vec<Finding>),
     /// The supplemental metrics' verdict, which is not verified.
     Verification(CashFlowVerification),
 }

@@ -5,8 +5,8 @@ use uwmd_parse::{Document, Finding, JsonFile, Severity, Value, Verdict};
 use super::refusal::REFUSED;
 use super::sources::SUPPLEMENTAL;
 use super::{Plan, Reason, Refusal, assemble};
-use crate::lease_up::{self, source::source_pointer};
-use crate::{Area, Check, count};
+use crate::plans::source::source_pointer;
+use crate::{Area, Check, count, lease_up};
 
 const NAME: &str = "property cash flows";
 

@@ -9,7 +9,7 @@ use super::cell::Cell;
 use super::ledger::Ledger;
 use super::plan::row_index;
 use super::{Reason, Refusal};
-use crate::lease_up::shape::{self, Shaped};
+use crate::plans::shape::{self, Shaped};
 
 const OTHER: &str = "other";
 const UNLEVERED: [&str; 7] = [

@@ -8,8 +8,8 @@ use uwmd_parse::{Block, Date, Document, Figure, Value, Verdict};
 use super::plan::DispositionRule;
 use super::{Evidence, Plan, Reason, Refusal};
 use crate::cash_flows::verify_series;
-use crate::lease_up::source::{Sourced, exact_variant, source_pointer};
 use crate::lease_up::{self, Projection, ProjectionPlan};
+use crate::plans::source::{Sourced, exact_variant, source_pointer};
 
 pub(super) const SUPPLEMENTAL: &str = "cash_flow_series";
 

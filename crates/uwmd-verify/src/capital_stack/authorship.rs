@@ -8,7 +8,7 @@ use uwmd_meta::stack::component_stacks;
 use uwmd_parse::{Block, Document, Finding, Rule, Value, Verdict};
 
 use super::SECTION;
-use crate::cash_flows::claims::entries;
+use crate::values::entries;
 use crate::{Area, Check};
 
 pub(super) const NOT_BY_HAND: Rule = Rule::warning("TERMS-01", "uwmd; Format 4.23 and 4.24")

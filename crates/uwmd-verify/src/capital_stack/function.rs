@@ -6,7 +6,7 @@ use uwmd_calc::capital_stack::{CapitalStack, Ratio, SizingError, Tranche};
 use uwmd_parse::Value;
 
 use super::inputs::{Input, Inputs};
-use crate::cash_flows::claims::money;
+use crate::claims::money;
 
 pub(super) struct Function {
     pub(super) id: &'static str,

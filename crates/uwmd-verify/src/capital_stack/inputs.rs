@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use uwmd_parse::{Block, Document, Section, Value};
 
+use crate::values::{Stated, number};
+
 /// Where the income, the cost and the value are stated: a section, and paths to try in turn.
 const SOURCES: [(&str, &[&str]); 3] = [
     ("noi_model", &["net_operating_income"]),
@@ -12,7 +14,7 @@ const SOURCES: [(&str, &[&str]); 3] = [
 ];
 
 /// A number and the value that states it, or why there is none.
-pub(super) type Input<'a> = Result<(f64, Value<'a>), String>;
+pub(super) type Input<'a> = Result<Stated<'a>, String>;
 
 pub(super) struct Inputs<'a> {
     pub(super) noi: Input<'a>,
@@ -33,7 +35,7 @@ impl<'a> Inputs<'a> {
 
     fn read(find: impl Fn(&'static str) -> Result<Option<Block<'a>>, String>) -> Self {
         let [noi, cost, value] =
-            SOURCES.map(|(id, paths)| number(find(id)?.map(Block::content), id, paths));
+            SOURCES.map(|(id, paths)| input(find(id)?.map(Block::content), id, paths));
         Self { noi, cost, value }
     }
 
@@ -41,7 +43,7 @@ impl<'a> Inputs<'a> {
     pub(super) fn of_component(part: Value<'a>) -> Self {
         let unstated = |what| Err(format!("a component has no {what} of its own"));
         Self {
-            noi: number(Some(part), &part.path(), &["net_operating_income"]),
+            noi: input(Some(part), &part.path(), &["net_operating_income"]),
             cost: unstated("total cost"),
             value: unstated("value"),
         }
@@ -87,9 +89,8 @@ impl<'a> Scenarios<'a> {
 }
 
 /// The first of `paths` that holds a number.
-fn number<'a>(parent: Option<Value<'a>>, name: &str, paths: &[&str]) -> Input<'a> {
-    let stated = |path: &&str| parent?.at(path).and_then(|value| Some((value.as_f64()?, value)));
-    paths.iter().find_map(stated).ok_or_else(|| {
+fn input<'a>(parent: Option<Value<'a>>, name: &str, paths: &[&str]) -> Input<'a> {
+    paths.iter().find_map(|path| number(parent?, path)).ok_or_else(|| {
         format!("there is no number at `{name}.{}`", paths.join(&format!("` or `{name}.")))
     })
 }

@@ -36,7 +36,7 @@ use uwmd_parse::{Document, Finding, Rule, Value, Verdict};
 
 use self::inputs::{Inputs, Scenarios};
 use self::sizing::{Comparison, Sizer};
-use crate::cash_flows::claims::{self, Issue, Verification};
+use crate::claims::{self, Issue, Verification};
 use crate::protocol::{ProtocolError, SectionReport};
 use crate::{Check, Options};
 

@@ -7,7 +7,8 @@ use uwmd_parse::{Figure, Finding, Rule, Value};
 use super::CapitalStackVerification;
 use super::function::{FUNCTIONS, Function, Scope};
 use super::inputs::Inputs;
-use crate::cash_flows::claims::{NoFigure, Outcomes};
+use crate::claims::{NoFigure, Outcomes};
+use crate::values::entries;
 
 pub(super) const DISAGREES: Rule = Rule::error("CS-SIZING-DISAGREES", "Format 4.24")
     .checks(
@@ -62,7 +63,7 @@ pub(super) struct Sizer<'i, 'a> {
 impl<'i, 'a> Sizer<'i, 'a> {
     pub(super) fn new(payload: Value<'a>, inputs: &'i Inputs<'a>) -> Self {
         let stack = CapitalStack::read(payload);
-        let rows = payload.get("tranches").into_iter().flat_map(Value::items).collect();
+        let rows = entries(payload, "tranches").collect();
         let tranches = stack.iter().flat_map(CapitalStack::tranches);
         let mut senior: Vec<_> = tranches.map(Tranche::position).zip(0..).collect();
         senior.sort_unstable();

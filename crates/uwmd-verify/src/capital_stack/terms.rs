@@ -4,8 +4,8 @@
 use uwmd_calc::capital_stack::TrancheClass;
 use uwmd_parse::{Finding, Value};
 
-use crate::cash_flows::claims::entries;
 use crate::unread::{self, UNREAD};
+use crate::values::entries;
 
 const TRANCHE: &[&str] = &[
     "id",

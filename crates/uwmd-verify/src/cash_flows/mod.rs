@@ -22,7 +22,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ````
 
-pub(crate) mod claims;
 mod stated;
 
 use serde::{Serialize, Serializer};
@@ -30,8 +29,8 @@ use uwmd_calc::CalcErrorKind;
 use uwmd_calc::cash_flow::Metric;
 use uwmd_parse::{Block, Document, Finding, Rule, Verdict};
 
-use self::claims::{Issue, Verification};
 pub(crate) use self::stated::sound_series;
+use crate::claims::{self, Issue, Verification};
 use crate::protocol::{ProtocolError, SectionReport};
 use crate::{Check, Options};
 

@@ -4,8 +4,9 @@ use uwmd_calc::cash_flow::{Metric, Series, moic, total_net, xirr, xnpv};
 use uwmd_parse::{Block, Figure, Finding, Rule, Value};
 
 use super::NO_SERIES;
-use super::claims::{NoFigure, Outcomes, caused_by, entries, relate};
+use crate::claims::{NoFigure, Outcomes, caused_by, relate};
 use crate::unread;
+use crate::values::{entries, number};
 
 pub(super) const DISAGREES: Rule = Rule::error("CF-METRIC-DISAGREES", "Protocol VIII.9.4")
     .checks(
@@ -63,7 +64,7 @@ pub(super) fn judge(
             compare(claim, multiple, &|| format!("{} in ÷ {} out", side(1.0), side(-1.0)))
         }
         Metric::Xnpv => {
-            let rate = claim.get("rate").and_then(|place| Some((place.as_f64()?, place)));
+            let rate = number(claim, "rate");
             let Some(((rate, place), value)) = rate.zip(claim.stated("value")) else {
                 return Some(OUTCOMES.open(
                     claim,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uwmd_calc::expr::Expression;
 use uwmd_parse::period::{PeriodKind, Series};
-use uwmd_parse::{BlockStatus, Document, Finding, Preference, Rule, Value};
+use uwmd_parse::{Document, Finding, Preference, Rule, Value};
 
 pub(super) const PS_03: Rule = Rule::warning("PS-03", "Protocol VIII.2a")
     .checks(
@@ -17,7 +17,7 @@ pub(super) const PS_03: Rule = Rule::warning("PS-03", "Protocol VIII.2a")
 pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     let blocks = ["custom_calculations", "custom_scenarios"].map(|id| deal.current(id));
     let mut formulas = Vec::new();
-    for block in blocks.into_iter().flatten().filter(|b| b.status() == BlockStatus::Current) {
+    for block in blocks.into_iter().flatten() {
         gather(block.content(), &mut formulas);
     }
     let mut kinds = HashMap::new();

@@ -9,7 +9,7 @@ use uwmd_parse::{Document, Figure, Finding, Location, Verdict};
 use super::graph::Graph;
 use super::rules::{CYCLE, DEPTH, DUPLICATE, STALE, UNRESOLVED};
 use super::{Bounds, Resolution, Status};
-use crate::cash_flows::claims;
+use crate::claims;
 use crate::receipt::{self, Sibling};
 use crate::{Options, Report, count, report};
 

@@ -6,6 +6,7 @@ use uwmd_parse::{Block, Finding, Mismatch, Value};
 
 use super::rules::{COUNT, DIRECTIVE_MALFORMED, DUPLICATE, refuse};
 use crate::count;
+use crate::values::{entries, number};
 
 const MEMBERS: [&str; 4] = ["parts", "part_count", "collection_key", "collection_path"];
 
@@ -45,8 +46,8 @@ impl<'a> Directive<'a> {
             })
             .collect();
         let names = names(entry, &mut faults);
-        match entry.get("part_count").and_then(|stated| Some((stated, stated.as_f64()?))) {
-            Some((stated, number)) if number.fract() == 0.0 => {
+        match number(entry, "part_count") {
+            Some((number, stated)) if number.fract() == 0.0 => {
                 if !names.is_empty() && number != names.len() as f64 {
                     let listed = count(names.len(), "part");
                     let finding = COUNT
@@ -73,7 +74,7 @@ impl<'a> Directive<'a> {
 }
 
 fn names<'a>(entry: Value<'a>, faults: &mut Vec<Finding>) -> Vec<Value<'a>> {
-    let names: Vec<_> = entry.get("parts").into_iter().flat_map(Value::items).collect();
+    let names: Vec<_> = entries(entry, "parts").collect();
     if names.is_empty() {
         faults.push(refuse(DIRECTIVE_MALFORMED, entry, "parts", "a list of one part's id or more"));
     }

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use uwmd_integrity::{Digest, canonical_value};
-use uwmd_parse::{Block, BlockStatus, Document, Finding, Value};
+use uwmd_parse::{Block, Document, Finding, Value};
 
 use super::rules::{AMBIGUOUS, MISATTRIBUTED, STALE, UNRESOLVED};
 use super::{Composite, Member};
-use crate::cash_flows::claims;
+use crate::claims;
+use crate::values::{entries, is_current};
 use crate::{Area, Check, Options, count, receipt};
 
 const TAG: &str = "inherited_assumption";
@@ -165,7 +166,7 @@ impl Composite<'_> {
 }
 
 fn current(deal: &Document) -> impl Iterator<Item = Block<'_>> {
-    deal.blocks().filter(|block| block.status() == BlockStatus::Current)
+    deal.blocks().filter(is_current)
 }
 
 /// The stated values of a block, by section and path. A list is one value.
@@ -185,7 +186,7 @@ fn leaves(block: Block<'_>) -> Vec<(String, Value<'_>)> {
 
 /// [`leaves`], each with whether it is marked as inherited: by its override, or else by its block.
 fn marked_leaves(block: Block<'_>) -> impl Iterator<Item = (String, Value<'_>, bool)> {
-    let overrides = block.content().get("_overrides").into_iter().flat_map(Value::items);
+    let overrides = entries(block.content(), "_overrides");
     let tags: HashMap<_, _> =
         overrides.filter_map(|it| it.str_at("path").zip(it.str_at("resolution"))).collect();
     let general = block.meta().and_then(|meta| meta.str_at("provenance.resolution"));

@@ -8,7 +8,7 @@ use uwmd_parse::{Document, Finding, Verdict};
 
 use super::rules::NOT_A_DEAL;
 use super::{Part, Parts, Resolution, Resolver, resolve};
-use crate::cash_flows::claims;
+use crate::claims;
 use crate::validation::Validation;
 use crate::{Area, Check, Options, count, reading};
 

@@ -9,7 +9,7 @@ use uwmd_parse::{Block, BlockStatus, Document, Finding, Verdict};
 use super::rules::{DEPTH, LEFT_OUT, UNCOVERED};
 use super::section::Filling;
 use super::{Part, Resolver, Status, directive, text};
-use crate::cash_flows::claims;
+use crate::claims;
 
 /// Puts each externalised section of `record` back from its fragments.
 pub fn resolve<'a>(record: &'a Document, resolver: &dyn Resolver) -> Resolution<'a> {

@@ -8,6 +8,7 @@ use uwmd_parse::{Block, BlockStatus, Finding, Value};
 use super::directive::{Collection, Directive};
 use super::rules::{DIRECTIVE_MALFORMED, DUPLICATE, LEFT_OUT, PART_MALFORMED, SECTION, refuse};
 use super::{Part, Parts};
+use crate::values::is_current;
 
 /// A block, with the fragment that holds it.
 pub(super) type Piece<'a> = (&'a Part, Block<'a>);
@@ -121,7 +122,7 @@ fn fits<'a>(
 
 /// The fragment's block of the variant that is wanted, or else its only current one.
 fn whole<'a>(part: &'a Part, wanted: Block<'_>) -> Result<Block<'a>, Vec<Finding>> {
-    let current: Vec<_> = part.blocks().filter(|it| it.status() == BlockStatus::Current).collect();
+    let current: Vec<_> = part.blocks().filter(is_current).collect();
     let same: Vec<_> =
         current.iter().copied().filter(|it| it.variant_key() == wanted.variant_key()).collect();
     match (same.as_slice(), current.as_slice()) {

@@ -40,9 +40,10 @@ use uwmd_parse::{Document, Rule, Value, Verdict};
 pub use result::FundingVerification;
 use result::{Comparison, Context, State};
 
+use crate::values::variant_name;
 use crate::{Area, Check, Options};
 
-pub(crate) const RULES: &[Rule] = &[HDG_09, crate::unselected::UNFUNDED_CAP];
+pub(crate) const RULES: &[Rule] = &[HDG_09];
 
 const HDG_09: Rule = Rule::error("HDG-09", "Protocol V.12")
     .checks("The cash-flow series that pays for a replacement cap is as it was when it was bound.")
@@ -75,8 +76,7 @@ fn currency(deal: &Document) -> Option<Value<'_>> {
 }
 
 fn context(deal: &Document, payment: PaymentRef<'_>) -> Context {
-    let is_keyed = deal.section("debt_structure").is_some_and(|debt| debt.has_variants());
-    let loan = if is_keyed { Some(payment.loan.variant_key()) } else { payment.loan.variant() };
+    let loan = deal.section("debt_structure").and_then(|debt| variant_name(debt, payment.loan));
     Context {
         debt_variant: loan.map(str::to_owned),
         cash_flow_variant: payment.variant.to_owned(),

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use uwmd_integrity::{BlockSignature, label};
-use uwmd_parse::{Block, BlockStatus, Verdict};
+use uwmd_parse::{Block, Verdict};
 
 use crate::count;
+use crate::values::is_current;
 
 /// One block, and what its signature shows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -25,7 +26,7 @@ impl Attribution {
             section: block.section().to_owned(),
             variant: block.variant().map(str::to_owned),
             line: block.location().line(),
-            current: block.status() == BlockStatus::Current,
+            current: is_current(&block),
             signature,
             signed_by: kid(block).filter(|_| signature == Some(Verdict::Verified)).map(Into::into),
         }
@@ -92,7 +93,7 @@ pub(super) fn uncovered(unsigned: &[Block<'_>]) -> Vec<String> {
 }
 
 fn name(block: Block<'_>) -> String {
-    let history = if block.status() == BlockStatus::Current { "" } else { "superseded " };
+    let history = if is_current(&block) { "" } else { "superseded " };
     format!("{history}{}", label(block))
 }
 

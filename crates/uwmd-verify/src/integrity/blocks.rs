@@ -1,9 +1,10 @@
 //! Block signatures: which hold, who made them, and what they leave out (Protocol V.11.3).
 
 use uwmd_integrity::{BlockSignature, Chain};
-use uwmd_parse::{Block, BlockStatus, Document, Rule, Verdict};
+use uwmd_parse::{Document, Rule, Verdict};
 
 use super::{Attribution, Integrity, Settings, attribution, gaps, graded};
+use crate::values::is_current;
 use crate::{Area, Check, count};
 
 pub(super) const UNCHECKED: Rule = Rule::warning("SIG-05", "uwmd")
@@ -48,7 +49,6 @@ pub(super) fn check(
         UNCHECKED.finding(message).at(signature.value())
     }));
 
-    let is_current = |block: &Block<'_>| block.status() == BlockStatus::Current;
     let unsigned: Vec<_> =
         deal.blocks().filter(is_current).filter(|&b| BlockSignature::of(b).is_none()).collect();
     // A document signature that cannot be checked may be good, and leaves the deal unverifiable.

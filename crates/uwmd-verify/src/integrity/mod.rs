@@ -21,7 +21,7 @@ mod parts;
 
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use uwmd_integrity::{Algorithm, Authentication, KeyStore};
 use uwmd_parse::{Document, Finding, JsonFile, ParseError, ReadOptions, Rule, Severity, Verdict};
 
@@ -29,7 +29,6 @@ pub use attribution::Attribution;
 pub(crate) use margins::uncovered;
 pub(crate) use parts::check_parts;
 
-use crate::protocol::Issue;
 use crate::{Area, Check, Options};
 
 pub(crate) const RULES: &[Rule] =
@@ -88,16 +87,12 @@ pub struct Integrity {
     chains_verified: usize,
     signatures_present: usize,
     signatures_verified: usize,
-    #[serde(serialize_with = "issues")]
+    #[serde(serialize_with = "crate::protocol::issues")]
     issues: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     blocks: Vec<Attribution>,
     #[serde(skip_serializing_if = "Option::is_none")]
     document_signature: Option<Authentication>,
-}
-
-fn issues<S: Serializer>(findings: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(findings.iter().map(Issue::from))
 }
 
 impl Integrity {

@@ -4,7 +4,8 @@ use uwmd_calc::lease_up::{net_cash_flow, occupancy_rate};
 use uwmd_parse::{AssetClass, Block, Document, Figure, Finding, Rule, Value};
 
 use super::LeaseUpVerification;
-use crate::cash_flows::claims::{CENTS, NoFigure, Outcomes};
+use crate::claims::{CENTS, NoFigure, Outcomes};
+use crate::values::{Stated, entries, number};
 
 pub(super) const CASH_DISAGREES: Rule = Rule::error("LU-NCF-DISAGREES", "Format 4.25")
     .checks("Each period's net cash flow is its rent plus its concessions and leasing capital, to the cent.")
@@ -32,13 +33,6 @@ const SUMMARY: Outcomes =
 const AREA_PLACES: i32 = 2;
 const RATE_PLACES: i32 = 4;
 
-/// A number, and the value that states it.
-pub(super) type Stated<'a> = (f64, Value<'a>);
-
-fn number<'a>(object: Value<'a>, name: &str) -> Option<Stated<'a>> {
-    object.get(name).and_then(|value| Some((value.as_f64()?, value)))
-}
-
 /// The property's size in square feet (Protocol XIII): the class's own measure if that is one, and
 /// otherwise its rentable area.
 pub(super) fn area(deal: &Document) -> Option<Stated<'_>> {
@@ -61,7 +55,7 @@ pub(crate) fn area_in(property: Value<'_>, class: Option<AssetClass>) -> Option<
 
 pub(super) fn verify(block: Block<'_>, area: Option<Stated<'_>>) -> LeaseUpVerification {
     let mut result = LeaseUpVerification::default();
-    let rows = block.content().get("schedule").into_iter().flat_map(Value::items);
+    let rows = entries(block.content(), "schedule");
     for row in rows.clone() {
         if let Some(claim) = row.stated("net_cash_flow") {
             result.add(row.str_at("period"), period_cash(claim, row));

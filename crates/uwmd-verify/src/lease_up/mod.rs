@@ -30,8 +30,6 @@
 mod figures;
 pub(crate) mod plan;
 mod projection;
-pub(crate) mod shape;
-pub(crate) mod source;
 
 use serde::{Serialize, Serializer};
 use uwmd_calc::CalcErrorKind;
@@ -40,7 +38,7 @@ use uwmd_parse::{Document, Finding, Rule, Verdict};
 pub(crate) use self::figures::area_in;
 pub use self::plan::ProjectionPlan;
 pub use self::projection::{Projection, ProjectionEvidence, ProjectionRefusal, project};
-use crate::cash_flows::claims::{self, Issue};
+use crate::claims::{self, Issue};
 use crate::protocol::{ProtocolError, SectionReport};
 use crate::{Check, Options};
 

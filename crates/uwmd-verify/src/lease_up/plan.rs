@@ -5,7 +5,7 @@ use uwmd_parse::period::{Period, PeriodKind};
 use uwmd_parse::{Date, JsonFile, Value};
 
 use super::ProjectionRefusal;
-use super::shape::{self, Shaped};
+use crate::plans::shape::{self, Shaped};
 
 /// Which schedule to project, and the date on which the cash of each of its periods moves.
 #[derive(Debug, Clone, PartialEq)]

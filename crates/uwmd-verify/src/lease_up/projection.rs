@@ -8,9 +8,9 @@ use uwmd_meta::stack::schedule_findings;
 use uwmd_parse::period::{Period, Series};
 use uwmd_parse::{Block, Document, Figure, Finding, Rule, Verdict};
 
-use super::shape::Misshapen;
-use super::source::{self, Candidate, Sourced};
 use super::{LeaseUpVerification, ProjectionPlan, SECTION, figures};
+use crate::plans::shape::Misshapen;
+use crate::plans::source::{self, Candidate, Sourced};
 use crate::protocol::{Category, ProtocolError};
 
 pub(super) const REFUSED: Rule = Rule::error("CALC-LU-PROJECTION", "Protocol VIII.9.5")
@@ -125,7 +125,7 @@ pub enum ProjectionEvidence {
     /// The variant could not be selected.
     Selection(ProtocolError),
     /// The schedule's structural faults.
-    Structure(#[serde(serialize_with = "source::issues")] Vec<Finding>),
+    Structure(#[serde(serialize_with = "crate::protocol::issues")] Vec<Finding>),
     /// A verdict other than verified.
     Verification(LeaseUpVerification),
 }

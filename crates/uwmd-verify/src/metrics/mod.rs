@@ -36,6 +36,7 @@ pub use calculation::{CalcResult, calculate, read_context};
 pub use statement::Statement;
 pub(crate) use statement::why_no_value;
 
+use crate::protocol::Counts;
 use crate::{Area, Check, Options};
 
 pub(crate) const RULES: &[Rule] = &[
@@ -84,21 +85,11 @@ impl StatedMetrics {
     }
 }
 
-#[derive(serde::Serialize)]
-struct Counts {
-    verified: usize,
-    failed: usize,
-    unverifiable: usize,
-}
-
 impl Counts {
-    fn of<'a>(statements: impl Iterator<Item = &'a Statement> + Clone) -> Self {
-        let count = |verdict| statements.clone().filter(|s| s.verdict() == verdict).count();
-        Self {
-            verified: count(Verdict::Verified),
-            failed: count(Verdict::Failed),
-            unverifiable: count(Verdict::Unverifiable),
-        }
+    fn of<'a>(statements: impl Iterator<Item = &'a Statement>) -> Self {
+        let mut counts = Self::default();
+        statements.for_each(|statement| counts.add(statement.verdict()));
+        counts
     }
 
     /// Such as "7 agree with their inputs, 2 could not be checked".

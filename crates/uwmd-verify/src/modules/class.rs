@@ -3,8 +3,9 @@
 use serde::Serialize;
 use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
 
-use super::manifest::{entries, text};
+use super::manifest::text;
 use super::{Module, Registry};
+use crate::values::entries;
 
 pub(super) const DEGRADED: Rule = Rule::warning("MOD-FALLBACK-001", "Protocol X.2.2")
     .checks("The module of a custom class is loaded, and not merely known.")

@@ -11,6 +11,7 @@ use uwmd_parse::{Block, Finding, JsonFile, ReadOptions, Rule, Value};
 #[cfg(feature = "modules")]
 use super::schema::Schema;
 use super::{Refusal, codes, range, shape, signature};
+use crate::values::entries;
 
 pub(super) const WITHOUT_EFFECT: Rule = Rule::warning("MODULE-01", "uwmd; Protocol X")
     .checks("Everything that a module declares can take effect.")
@@ -230,13 +231,6 @@ impl Module {
     pub(super) fn declaration(&self, class: &str) -> Option<Value<'_>> {
         self.list("declares_asset_classes").find(|entry| text(*entry, "id") == class)
     }
-}
-
-pub(super) fn entries<'a>(
-    parent: Value<'a>,
-    list: &str,
-) -> impl Iterator<Item = Value<'a>> + use<'a> {
-    parent.get(list).into_iter().flat_map(Value::items)
 }
 
 /// A member that admission has shown to be text.

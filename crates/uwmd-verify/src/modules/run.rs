@@ -6,11 +6,12 @@ use uwmd_calc::expr::{Bound, Context, Expression, Scalar};
 use uwmd_meta::{Stage, beyond};
 use uwmd_parse::{Code, Document, Finding, Location, Rule, STANDARD_SECTIONS, Severity, Value};
 
-use super::manifest::{entries, text};
+use super::manifest::text;
 use super::outcome::Outcome;
 use super::registry::Space;
 use super::{Computed, Module, Registry, Run};
 use crate::classes::{CALC_ERROR, RULE_ERROR, evaluate};
+use crate::values::entries;
 
 pub(super) const SECTION_MISSING: Rule = Rule::error("MOD-SECTION-MISSING", "Protocol X")
     .checks("The deal has each section that a loaded module requires of it.")

@@ -6,6 +6,7 @@ use uwmd_parse::{Block, Document, Finding, Value};
 
 use super::codes::SCHEMA;
 use super::run::SCHEMA_BROKEN;
+use crate::values::{RESERVED, entries};
 
 /// The most subschemas that one value may be held to, counting each use of a `$ref`.
 const MOST_COST: usize = 10_000;
@@ -14,8 +15,6 @@ const MOST_DEPTH: usize = 64;
 const PATTERN_BYTES: usize = 1 << 20;
 /// The most violations that are reported for one block.
 const MOST_REPORTED: usize = 100;
-/// The members of a block that are not its payload (Format 2.4).
-const RESERVED: [&str; 4] = ["_meta", "_role", "_overrides", "_notes"];
 
 #[derive(Debug)]
 pub(super) struct Schema {
@@ -42,7 +41,7 @@ impl Schema {
                 refuse(at, &error.masked_with(at.to_string()).to_string())
             })?;
         let is_named = |name: &str| {
-            let mut required = schema.get("required").into_iter().flat_map(Value::items);
+            let mut required = entries(schema, "required");
             schema.get("properties").is_some_and(|all| all.get(name).is_some())
                 || required.any(|item| item.as_str() == Some(name))
         };

@@ -10,6 +10,7 @@ use uwmd_parse::{Block, Document, Span, Unresolved, Value};
 
 use super::identities::{self, Workings};
 use super::reason::{Admitted, Obstacle, Reason};
+use crate::values::variant_name;
 
 pub(super) const FRONTMATTER: &str = "frontmatter";
 
@@ -116,11 +117,10 @@ impl<'a> Snapshot<'a> {
         });
         let sections =
             deal.sections().filter(|section| section.blocks().len() > 0).map(|section| {
-                let key = |b: Block<'a>| {
-                    if section.has_variants() { Some(b.variant_key()) } else { b.variant() }
-                };
                 let usable = section.blocks().filter(|block| block.role().is_ok());
-                let named = usable.filter_map(|block| Some((key(block)?, block))).collect();
+                let named = usable
+                    .filter_map(|block| Some((variant_name(section, block)?, block)))
+                    .collect();
                 (section.id(), (section.select_input(None, None), named))
             });
         Self {

@@ -8,6 +8,7 @@ use super::MEMBER;
 use super::address::{Address, escape};
 use super::conventions::{self, Conventions, REGISTRY};
 use super::rules::{FAULTY, REFUSED};
+use crate::values::entries;
 
 const MEMBERS: &[&str] = &[
     "profile",
@@ -34,7 +35,7 @@ impl<'a> Origin<'a> {
     /// The items of the list that is the member `name`.
     pub(super) fn items(&self, name: &str) -> impl Iterator<Item = Self> + use<'a> {
         let list = format!("{}/{name}", self.pointer);
-        let items = self.value.get(name).into_iter().flat_map(Value::items).enumerate();
+        let items = entries(self.value, name).enumerate();
         items.map(move |(index, value)| Self { pointer: format!("{list}/{index}"), value })
     }
 

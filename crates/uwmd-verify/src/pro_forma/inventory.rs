@@ -7,6 +7,7 @@ use uwmd_parse::Value;
 use super::MEMBER;
 use super::address::{Place, Snapshot, steps};
 use super::claim::{Claim, Origin};
+use crate::values::RESERVED;
 
 const UNCLASSIFIED: &str = "unclassified";
 const FAMILIES: [&str; 18] = [
@@ -132,5 +133,5 @@ impl<'a> Inventory<'a> {
 }
 
 fn is_reserved(name: &str) -> bool {
-    name == MEMBER || matches!(name, "_meta" | "_notes" | "_overrides" | "_role")
+    name == MEMBER || RESERVED.contains(&name)
 }

@@ -53,7 +53,7 @@ use self::assess::assess;
 use self::claim::Claim;
 pub use self::report::{Assertion, ProFormaReport};
 pub(crate) use self::rules::RULES;
-use crate::cash_flows::claims::check_name;
+use crate::claims::check_name;
 use crate::protocol::{Category, ProtocolError};
 use crate::{Area, Check, Options, validation};
 

@@ -14,7 +14,7 @@ use super::inventory::Row;
 use super::ledger::{Exclusion, Gap};
 use super::reason::Reason;
 use crate::count;
-use crate::protocol::Issue;
+use crate::protocol::{Counts, Issue, grade};
 
 /// What `verify-pro-forma` prints for a claim that could be assessed.
 #[derive(Debug, Clone)]
@@ -163,23 +163,6 @@ struct Family {
     total: usize,
     #[serde(flatten)]
     by_verdict: Counts,
-}
-
-#[derive(Default, Serialize)]
-struct Counts {
-    verified: usize,
-    failed: usize,
-    unverifiable: usize,
-}
-
-impl Counts {
-    fn add(&mut self, verdict: Verdict) {
-        *match verdict {
-            Verdict::Verified => &mut self.verified,
-            Verdict::Failed => &mut self.failed,
-            Verdict::Unverifiable => &mut self.unverifiable,
-        } += 1;
-    }
 }
 
 /// A place that exists, named by its block's position in the file.
@@ -341,7 +324,7 @@ impl Checked {
         let key = |&position: &usize| assertions.get(position).map(|it| it.key.clone());
         let Evaluated { relationship, outcome, .. } = check;
         let findings = outcome.obstacle.iter().map(|it| {
-            let severity = if it.reason.is_failure() { "failure" } else { "indeterminate" };
+            let severity = grade(it.reason.is_failure());
             let code = outcome.native_code.unwrap_or(it.reason.id());
             json!({ "code": code, "severity": severity, "message": it.cause })
         });

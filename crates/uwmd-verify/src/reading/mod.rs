@@ -8,8 +8,9 @@ mod markdown;
 mod shapes;
 mod spellings;
 
-use uwmd_parse::{BlockStatus, Document, Finding, Rule, Severity, Verdict};
+use uwmd_parse::{Document, Finding, Rule, Severity, Verdict};
 
+use crate::values::is_current;
 use crate::{Area, Check, Options, count};
 
 const REFERENCE: &str = "uwmd; Format 2.4";
@@ -94,7 +95,7 @@ pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>)
         finding.severity() == Severity::Warning
             && LEAVE_DOUBT.iter().any(|rule| finding.code() == rule.code())
     });
-    let current = deal.blocks().filter(|block| block.status() == BlockStatus::Current).count();
+    let current = deal.blocks().filter(is_current).count();
     let (verdict, detail) = match (doubts.count(), current, deal.blocks().len() - current) {
         (0, 0, _) => (Verdict::Unverifiable, "the file has no current data block".to_owned()),
         (0, _, 0) => (Verdict::Verified, count(current, "block")),

@@ -10,6 +10,7 @@ use uwmd_parse::{JsonFile, ParseError, ReadOptions, Value};
 use super::rules::MALFORMED;
 use super::shape;
 use crate::protocol::{Category, ProtocolError};
+use crate::values::entries;
 
 /// A well-formed receipt. It displays as its file's text, and cloning it is cheap.
 #[derive(Debug, Clone)]
@@ -98,7 +99,7 @@ impl Receipt {
 
     /// The items of the list at `path`; none if it is absent.
     pub(super) fn list(&self, path: &str) -> impl Iterator<Item = Value<'_>> + Clone + use<'_> {
-        self.root().at(path).into_iter().flat_map(Value::items)
+        entries(self.root(), path)
     }
 }
 

@@ -6,7 +6,7 @@ use uwmd_integrity::{Digest, envelope_digest};
 use uwmd_parse::{Document, ReadOptions, Severity, Verdict};
 
 use super::{ASSURANCE, Receipt, Sibling, Verifier, rollup, rules, scope};
-use crate::cash_flows::claims;
+use crate::claims;
 use crate::composition::{Resolution, UNCOVERED};
 use crate::protocol::ProtocolError;
 use crate::{Area, Check, Options, count};

@@ -6,8 +6,9 @@ use uwmd_parse::{Block, Document, Figure, Finding, Severity, Value, Verdict};
 
 use super::rules::{INPUT_MISSING, ROLLUP};
 use super::{Receipt, Verifier};
-use crate::cash_flows::claims;
+use crate::claims;
 use crate::composition::FAILED_MEMBER;
+use crate::values::entries;
 
 /// A deal of the same composite, which has been verified in its own right.
 pub(crate) struct Sibling<'a> {
@@ -68,7 +69,7 @@ pub(super) fn check<'a>(
     let mut seen = HashSet::new();
     let doubts: Vec<_> = aggregates
         .items()
-        .flat_map(|aggregate| aggregate.get("members").into_iter().flat_map(Value::items))
+        .flat_map(|aggregate| entries(aggregate, "members"))
         .filter(|name| name.as_str().is_some_and(|id| seen.insert(id)))
         .flat_map(|name| check_member(name, &members, verifier))
         .collect();

@@ -8,6 +8,7 @@ use uwmd_parse::{Finding, Kind, Value};
 use super::RECEIPT_VERSION;
 use super::rules::MALFORMED;
 use super::subject::{FULL, LITE};
+use crate::values::entries;
 
 type Member = (&'static str, Shape);
 
@@ -105,7 +106,7 @@ pub(super) fn check(root: Value<'_>) -> Checked {
         }
     }
     let mut seen = HashSet::new();
-    let inputs = root.get("inputs_provenance").into_iter().flat_map(Value::items);
+    let inputs = entries(root, "inputs_provenance");
     inputs
         .filter_map(|input| input.get("document_id"))
         .try_for_each(|id| require(seen.insert(id.as_str()), id, "listed only once"))

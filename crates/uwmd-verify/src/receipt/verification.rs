@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use uwmd_parse::{Finding, Severity, Verdict};
 
 use super::results::Output;
+use crate::protocol::grade;
 
 /// What a [`Verifier`](super::Verifier) found. It serializes as the protocol's
 /// `UWReceiptVerification`.
@@ -72,7 +73,7 @@ impl Serialize for Issue {
         let (expected, actual) = self.sides.as_ref().map(|(a, b)| (a.as_str(), b.as_str())).unzip();
         let members = [
             ("code", Some(self.finding.code().as_str())),
-            ("severity", Some(if self.is_failure() { "failure" } else { "indeterminate" })),
+            ("severity", Some(grade(self.is_failure()))),
             ("message", Some(self.finding.message())),
             ("calc_id", self.calc_id.as_deref()),
             ("expected", expected),

@@ -7,7 +7,7 @@ use uwmd_parse::{Block, Document, Finding, Severity, Verdict};
 
 use super::balances::{Balances, Context, Evidence, OVERFLOW};
 use super::{Issue, Reason, SECTION, State};
-use crate::cash_flows::claims::check_name;
+use crate::claims::check_name;
 use crate::{Area, Check, Options};
 
 /// Rolls every period of every current `reserve_accounts` block forward. A structural fault in

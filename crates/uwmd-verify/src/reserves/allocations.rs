@@ -4,7 +4,7 @@ use uwmd_parse::{Figure, Finding, Rule, Value, quantize};
 
 use super::Amount;
 use super::sources::Source;
-use crate::cash_flows::claims::{CENTS, mismatch};
+use crate::claims::{CENTS, mismatch};
 
 /// A draw or expenditure of the plan, with the sum of the bindings to it so far.
 pub(super) struct Endpoint<'a> {

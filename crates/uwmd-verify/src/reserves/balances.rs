@@ -4,8 +4,9 @@ use serde::Serialize;
 use uwmd_calc::reserves::{Movement, roll_forward};
 use uwmd_parse::{Block, Figure, Finding, Rule, Value};
 
-use super::{Amount, entries};
-use crate::cash_flows::claims::{CENTS, mismatch};
+use super::Amount;
+use crate::claims::{CENTS, mismatch};
+use crate::values::entries;
 
 /// Which period something is about.
 #[derive(Debug, Clone, Copy, Serialize)]

@@ -9,7 +9,8 @@ use uwmd_parse::{Block, Document, Finding, Rule, Severity, Value, Verdict};
 
 use super::allocations::{Endpoint, OVERFLOW, draw_total, expenditure_total};
 use super::sources::{Address, Fault, Source, Sources, UNRESOLVED};
-use super::{Issue, Reason, SECTION, State, entries};
+use super::{Issue, Reason, SECTION, State};
+use crate::values::entries;
 use crate::{Area, Check, count};
 
 pub(super) const STALE: Rule = Rule::error("RDB-02", "Protocol VIII.12")

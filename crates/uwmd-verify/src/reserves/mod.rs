@@ -39,7 +39,6 @@ pub(crate) use self::accounts::check;
 pub use self::accounts::{AccountsVerification, verify_accounts};
 pub(crate) use self::draws::check as check_draws;
 pub use self::draws::{DrawsVerification, verify_draws};
-use crate::cash_flows::claims::entries;
 
 const SECTION: &str = "reserve_accounts";
 

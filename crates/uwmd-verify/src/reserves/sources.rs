@@ -6,8 +6,9 @@ use uwmd_meta::cash::closed_series_findings;
 use uwmd_meta::stack::{model_findings, schedule_findings};
 use uwmd_parse::{Block, Document, Finding, Rule, Value, quantize};
 
-use super::{AccountsVerification, Amount, SECTION, entries};
-use crate::cash_flows::claims::{CENTS, caused_by};
+use super::{AccountsVerification, Amount, SECTION};
+use crate::claims::{CENTS, caused_by};
+use crate::values::entries;
 
 pub(super) const UNRESOLVED: Rule = Rule::error("RDB-03", "Protocol VIII.12")
     .checks(

@@ -39,9 +39,10 @@ use uwmd_calc::waterfall::{Allocation, allocate};
 use uwmd_meta::cash::{ladder_findings, referenced_series, stated_figure_findings};
 use uwmd_parse::{Block, Document, Finding, Rule, Value, Verdict};
 
-use crate::cash_flows::claims::{self, Issue, Outcomes, Verification, caused_by, entries, money};
 use crate::cash_flows::sound_series;
+use crate::claims::{self, Issue, Outcomes, Verification, caused_by, money};
 use crate::protocol::{ProtocolError, SectionReport};
+use crate::values::entries;
 use crate::{Area, Check, Options};
 
 const SECTION: &str = "distribution_waterfall";

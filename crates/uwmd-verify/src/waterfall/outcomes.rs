@@ -5,7 +5,7 @@ use uwmd_calc::waterfall::{Account, Payment};
 use uwmd_parse::Finding;
 
 use super::{OUTCOMES, Run, tier_name};
-use crate::cash_flows::claims::{CENTS, NoFigure, money, relate};
+use crate::claims::{CENTS, NoFigure, money, relate};
 
 /// Compares each number in `stated_outcomes`.
 pub(super) fn compare(run: &mut Run<'_>) {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use uwmd_parse::{Figure, Finding, Rule, Value, quantize};
 
 use super::{Run, tier_name};
-use crate::cash_flows::claims::{CENTS, entries, mismatch, money, relate};
+use crate::claims::{CENTS, mismatch, money, relate};
+use crate::values::entries;
 
 pub(super) const DISAGREES: Rule = Rule::error("WF-SCHEDULE-DISAGREES", "Protocol VIII.10")
     .checks(

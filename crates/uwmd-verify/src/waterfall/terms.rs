@@ -4,8 +4,8 @@ use uwmd_calc::waterfall::{Accrual, Floor, Hurdle, Parties, Waterfall};
 use uwmd_meta::cash::clawback_findings;
 use uwmd_parse::{Block, Finding, Value};
 
-use crate::cash_flows::claims::entries;
 use crate::unread::{self, UNREAD};
+use crate::values::entries;
 
 const MEMBERS: &[&str] =
     &["cash_flow_ref", "equity_split", "tiers", "clawback", "stated_outcomes", "stated_schedule"];

@@ -10,7 +10,7 @@ use uwmd_parse::{Document, Figure, Finding, Location, Value};
 
 use super::{Comparison, DISAGREES, Tally, title};
 use crate::metrics::why_no_value;
-use crate::modules::manifest::entries;
+use crate::values::entries;
 
 /// A block lists its calculations, or is one itself, declared as a module would declare it. A
 /// `custom_scenarios` block may be one too (Protocol VIII.2a).

@@ -13,7 +13,7 @@ use uwmd_parse::{Document, Finding, Location, Value};
 
 use super::{Comparison, DISAGREES, Tally, title};
 use crate::metrics::why_no_value;
-use crate::modules::manifest::entries;
+use crate::values::entries;
 
 const NOI: &str = "noi_model.net_operating_income";
 const EGI: &str = "noi_model.income.effective_gross_income";

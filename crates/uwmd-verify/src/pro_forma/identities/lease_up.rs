@@ -9,6 +9,7 @@ use uwmd_parse::{Block, Figure, Value};
 use super::{Identity, Recomputed, Run, quotient};
 use crate::lease_up::area_in;
 use crate::pro_forma::reason::{Admitted, Obstacle, Reason};
+use crate::values::entries;
 
 /// By block, the index of each period's row.
 pub(super) type Schedules<'a> = HashMap<usize, Admitted<HashMap<&'a str, usize>>>;
@@ -56,7 +57,7 @@ fn rows<'r, 'a>(
         if let Some(fault) = schedule_findings(schedule).first() {
             return Err(Obstacle::of_fault(fault, schedule.content()));
         }
-        let rows = schedule.content().get("schedule").into_iter().flat_map(Value::items);
+        let rows = entries(schedule.content(), "schedule");
         Ok(rows.filter_map(|row| row.str_at("period")).zip(0..).collect())
     });
     read.as_ref().map_err(Obstacle::clone)

@@ -3,9 +3,9 @@
 use serde::{Serialize, Serializer};
 use uwmd_calc::CalcErrorKind;
 use uwmd_calc::cash_flow::{DatedFlow, DayCount};
-use uwmd_parse::{Block, Date, Document, Figure, Finding, Unresolved};
+use uwmd_parse::{Block, Date, Document, Figure, Unresolved};
 
-use crate::protocol::{Category, Issue, ProtocolError};
+use crate::protocol::{Category, ProtocolError};
 
 /// The block with exactly this variant key: a plan never falls back on `base` or a role.
 pub(crate) fn exact_variant<'a>(
@@ -24,11 +24,6 @@ pub(crate) fn exact_variant<'a>(
 /// How a refusal names a block: `sections.lease_up_schedule["base"]`.
 pub(crate) fn source_pointer(section: &str, variant: &str) -> String {
     format!("sections.{section}[{}]", serde_json::Value::from(variant))
-}
-
-/// Serializes findings as the protocol writes validation issues.
-pub(crate) fn issues<S: Serializer>(all: &[Finding], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(all.iter().map(Issue::from))
 }
 
 /// The payload of a `cash_flow_series` block, made of amounts that a deal states elsewhere.

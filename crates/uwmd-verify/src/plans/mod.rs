@@ -1,5 +1,8 @@
 //! Plans that come in files of their own, beside the deal (Protocol VIII.9.6 and VIII.12).
 
+pub(crate) mod shape;
+pub(crate) mod source;
+
 use std::sync::Arc;
 
 use uwmd_parse::{Document, JsonFile};

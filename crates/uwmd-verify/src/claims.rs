@@ -1,4 +1,4 @@
-//! Stated figures held against recomputed ones: what series and waterfalls have in common.
+//! Stated figures held against recomputed ones: what the verifiers of sections share.
 
 use serde::Serialize;
 use uwmd_calc::CalcError;
@@ -6,6 +6,7 @@ use uwmd_parse::{
     Block, Code, Figure, Finding, Mismatch, Rule, Severity, Value, Verdict, quantize,
 };
 
+use crate::protocol::grade;
 use crate::unread::UNREAD;
 use crate::{Area, Check, count};
 
@@ -15,14 +16,6 @@ pub(crate) const CENTS: i32 = 2;
 pub(crate) fn money(amount: f64) -> String {
     let amount = Figure(quantize(amount, CENTS));
     if amount.0.fract() == 0.0 { amount.to_string() } else { format!("{amount:.2}") }
-}
-
-/// The items of the list at `name`; none if there is no such list.
-pub(crate) fn entries<'a>(
-    parent: Value<'a>,
-    name: &str,
-) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
-    parent.get(name).into_iter().flat_map(Value::items)
 }
 
 /// The rules for the three ways in which a claim does not verify.
@@ -147,10 +140,9 @@ pub(crate) struct Issue<'a> {
 
 impl<'a> From<&'a Finding> for Issue<'a> {
     fn from(finding: &'a Finding) -> Self {
-        let is_failure = finding.severity() == Severity::Error;
         Self {
             code: finding.code(),
-            severity: if is_failure { "failure" } else { "indeterminate" },
+            severity: grade(finding.severity() == Severity::Error),
             message: finding.message(),
             metric: None,
             field: None,
