@@ -40,6 +40,7 @@ pub struct ProtocolError {
 
 impl ProtocolError {
     /// A refusal with this code.
+    #[doc(hidden)]
     pub fn new(category: Category, code: &'static str, message: impl Into<String>) -> Self {
         Self {
             category,
@@ -51,6 +52,7 @@ impl ProtocolError {
     }
 
     /// Adds the field path of the input at fault.
+    #[doc(hidden)]
     pub fn with_pointer(self, pointer: impl Into<String>) -> Self {
         Self { pointer: Some(pointer.into()), ..self }
     }

@@ -86,6 +86,7 @@ pub struct Report {
 
 impl Report {
     /// The report on a file that the reader refused: it has failed.
+    #[doc(hidden)]
     pub fn unreadable(refusal: &lite::Refusal, options: &Options) -> Self {
         let detail = "the file cannot be read, so nothing else was checked";
         let check = Check::new(Area::Reading, "well formed", Verdict::Failed, detail);

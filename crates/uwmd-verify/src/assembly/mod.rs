@@ -33,7 +33,8 @@ use uwmd_parse::{Document, Rule};
 use ledger::Ledger;
 pub use output::Assembly;
 pub use plan::Plan;
-pub use refusal::{Evidence, Reason, Refusal};
+use refusal::Evidence;
+pub use refusal::{Reason, Refusal};
 pub(crate) use report::check;
 use sources::Sources;
 

@@ -75,8 +75,7 @@ pub struct Refusal {
 /// What was found in a source that is at fault.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Evidence {
+pub(super) enum Evidence {
     /// The variant could not be selected.
     Selection(ProtocolError),
     /// The lease-up was not projected.
@@ -105,11 +104,6 @@ impl Refusal {
     /// The place at fault, under `plan` or `sections`.
     pub fn pointer(&self) -> &str {
         &self.pointer
-    }
-
-    /// What was found, when a source is at fault.
-    pub fn evidence(&self) -> Option<&Evidence> {
-        self.evidence.as_deref()
     }
 }
 

@@ -18,11 +18,13 @@ impl Default for Bounds {
 
 impl Bounds {
     /// The standard's bound on levels. A record on its own is one level.
+    #[doc(hidden)]
     pub const DEFAULT_DEPTH: usize = 8;
     /// The standard's bound on members.
+    #[doc(hidden)]
     pub const DEFAULT_MEMBERS: usize = 4096;
 
-    /// The standard's bounds.
+    /// The standard's bounds: 8 levels, of which a record on its own is one, and 4,096 members.
     pub fn new() -> Self {
         Self::default()
     }

@@ -66,6 +66,7 @@ pub(crate) use self::rules::{FAILED_MEMBER, RULES, UNCOVERED};
 
 /// How far a record or a composite could be put together (Composition 4.4).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Status {
     /// Everything is there and up to date.
     Resolved,

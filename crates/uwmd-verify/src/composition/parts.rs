@@ -52,6 +52,7 @@ impl Parts {
 
     /// Records why a file was not added, such as "parts/a.uwpart.md is a link". The reason is
     /// given when a part is found to be missing.
+    #[doc(hidden)]
     pub fn pass_over(&mut self, reason: impl Into<String>) {
         self.passed_over.push(reason.into());
     }

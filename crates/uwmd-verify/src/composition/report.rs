@@ -29,6 +29,7 @@ impl Options {
     }
 
     /// `record` with its fragments in their places, as [`verify`](crate::verify) sees it.
+    #[doc(hidden)]
     pub fn resolve<'a>(&self, record: &'a Document) -> Resolution<'a> {
         self.composition.resolve(record)
     }

@@ -90,6 +90,7 @@ impl Resolution<'_> {
     }
 
     /// The bytes of the record with the sections that were resolved, for a caller that holds many.
+    #[doc(hidden)]
     pub fn size(&self) -> usize {
         self.as_far_as_resolved().text().len()
     }
@@ -111,6 +112,7 @@ impl Resolution<'_> {
 
     /// Warnings for one who keeps the whole [`deal`](Self::deal) as a file: the hashes in it that
     /// were made over a list of parts, and so do not hold for the rows in its place.
+    #[doc(hidden)]
     pub fn outdated_hashes(&self) -> Vec<Finding> {
         let of_rows = |block: &&Block<'_>| block.content().at("external.collection_path").is_some();
         let hashes = self.directives.iter().filter(of_rows).filter_map(|&block| stated_hash(block));

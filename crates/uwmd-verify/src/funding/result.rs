@@ -49,7 +49,7 @@ impl FundingVerification {
     }
 
     /// Whether complete validation must refuse the deal, however clean its structure.
-    pub fn fails_validation(&self) -> bool {
+    pub(crate) fn fails_validation(&self) -> bool {
         matches!(self.verdict(), Some(Verdict::Failed | Verdict::Unverifiable))
     }
 

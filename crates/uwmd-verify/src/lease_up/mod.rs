@@ -37,7 +37,7 @@ use uwmd_parse::{Document, Finding, Rule, Verdict};
 
 pub(crate) use self::figures::area_in;
 pub use self::plan::ProjectionPlan;
-pub use self::projection::{Projection, ProjectionEvidence, ProjectionRefusal, project};
+pub use self::projection::{Projection, ProjectionRefusal, project};
 use crate::claims::{self, Issue};
 use crate::protocol::{ProtocolError, SectionReport};
 use crate::{Check, Options};

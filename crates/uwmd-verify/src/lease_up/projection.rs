@@ -38,7 +38,7 @@ pub fn project(deal: &Document, plan: &ProjectionPlan) -> Result<Projection, Pro
         })?);
         periods.push(row.period);
     }
-    let dates = cash_dates(&periods, &plan.cash_dates)?;
+    let dates = cash_dates(&periods, &plan.cash_dates).map_err(misdated)?;
     let rows = periods.iter().zip(dates).zip(amounts).map(|((period, date), amount)| Sourced {
         source_path: format!("{SECTION}.schedule@{period}.net_cash_flow"),
         date,
@@ -120,8 +120,7 @@ pub struct ProjectionRefusal {
 /// What the step that refused a projection found.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ProjectionEvidence {
+enum ProjectionEvidence {
     /// The variant could not be selected.
     Selection(ProtocolError),
     /// The schedule's structural faults.
@@ -144,11 +143,6 @@ impl ProjectionRefusal {
     pub fn pointer(&self) -> &str {
         &self.pointer
     }
-
-    /// What was found, when the schedule is at fault.
-    pub fn evidence(&self) -> Option<&ProjectionEvidence> {
-        self.evidence.as_deref()
-    }
 }
 
 impl From<Misshapen> for ProjectionRefusal {
@@ -157,15 +151,13 @@ impl From<Misshapen> for ProjectionRefusal {
     }
 }
 
-impl From<DateMapError> for ProjectionRefusal {
-    fn from(error: DateMapError) -> Self {
-        let within = match error {
-            DateMapError::Extra { entry, .. } | DateMapError::Repeated { entry, .. } => {
-                format!("[{entry}].period")
-            }
-            DateMapError::Backwards { entry, .. } => format!("[{entry}].date"),
-            _ => String::new(),
-        };
-        Self::new(format!("plan.cash_dates{within}"), error.to_string())
-    }
+fn misdated(error: DateMapError) -> ProjectionRefusal {
+    let within = match error {
+        DateMapError::Extra { entry, .. } | DateMapError::Repeated { entry, .. } => {
+            format!("[{entry}].period")
+        }
+        DateMapError::Backwards { entry, .. } => format!("[{entry}].date"),
+        _ => String::new(),
+    };
+    ProjectionRefusal::new(format!("plan.cash_dates{within}"), error.to_string())
 }

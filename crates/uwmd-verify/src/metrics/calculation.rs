@@ -24,6 +24,7 @@ pub struct CalcResult {
 
 impl CalcResult {
     /// Evaluates a calculation, or reports why there is none.
+    #[doc(hidden)]
     pub fn new(
         id: &str,
         unit: Option<&str>,
@@ -103,6 +104,7 @@ pub fn calculate(
 ///
 /// # Errors
 /// Refuses any other member, and an entry that is not what it must be.
+#[doc(hidden)]
 pub fn read_context<'a>(
     deal: &'a Document,
     settings: Value<'_>,

@@ -50,7 +50,7 @@ pub struct Statement {
 
 impl Statement {
     /// The metric's id.
-    pub fn id(&self) -> &'static str {
+    pub fn id(&self) -> &str {
         self.id
     }
 

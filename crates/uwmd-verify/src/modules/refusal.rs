@@ -22,6 +22,7 @@ impl Refusal {
     }
 
     /// The faults as the protocol writes them (Protocol XI).
+    #[doc(hidden)]
     pub fn errors(&self) -> impl Iterator<Item = ProtocolError> {
         self.0.iter().map(|finding| {
             let rule = crate::rule(finding.code().as_str()).unwrap_or(&super::codes::ROOT);
@@ -33,12 +34,14 @@ impl Refusal {
     }
 }
 
+#[doc(hidden)]
 impl From<Finding> for Refusal {
     fn from(finding: Finding) -> Self {
         Self(vec![finding])
     }
 }
 
+#[doc(hidden)]
 impl From<ParseError> for Refusal {
     fn from(error: ParseError) -> Self {
         error.finding().clone().into()

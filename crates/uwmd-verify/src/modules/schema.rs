@@ -80,6 +80,7 @@ impl Schema {
 }
 
 /// A JSON Schema for a whole deal, as `uwmd parse` gives it (Starter guide IX.6).
+#[doc(hidden)]
 #[derive(Debug)]
 pub struct Shape(Schema);
 

@@ -39,6 +39,7 @@ fn is_instant(text: &str) -> bool {
 
 /// What a host does about signatures (Protocol X.1.4).
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum SignaturePolicy {
     /// Loads a module whoever signed it.
     #[default]

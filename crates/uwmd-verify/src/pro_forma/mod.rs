@@ -84,6 +84,7 @@ pub fn verify(deal: &Document, options: &Options) -> Result<ProFormaReport, Prot
 }
 
 /// The profile's refusal of a request, for a host that cannot read the file or its own arguments.
+#[doc(hidden)]
 pub fn refusal(message: impl Into<String>) -> ProtocolError {
     ProtocolError::new(Category::Calc, rules::REFUSED.code(), message)
 }

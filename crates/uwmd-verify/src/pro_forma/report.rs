@@ -36,6 +36,7 @@ impl ProFormaReport {
 
     /// The standard's exit code: 0 if the deal has no validation error and the
     /// [`verdict`](Self::verdict) is verified or none, and otherwise 1.
+    #[doc(hidden)]
     pub fn exit_code(&self) -> u8 {
         let is_open = self.verdict().is_some_and(|verdict| verdict != Verdict::Verified);
         u8::from(is_open || has_error(&self.validation))

@@ -121,6 +121,7 @@ impl Institution {
     }
 
     /// The refusal for a selected file that could not be read.
+    #[doc(hidden)]
     pub fn unreadable() -> ProtocolError {
         ProtocolError::new(
             Category::Validate,

@@ -23,9 +23,11 @@ pub use institution::{Institution, InstitutionError};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 pub(crate) use settings::Settings;
 pub use settings::clock;
-pub use uwmd_meta::policy::{Authority, Policies};
-use uwmd_meta::{Assessment, beyond};
-pub use uwmd_meta::{Band, Coverage, DealFlag, Instant, Readiness, Skip, SkipReason, Stage};
+#[doc(hidden)]
+pub use uwmd_meta::policy::Policies;
+use uwmd_meta::{Assessment, Coverage, DealFlag, beyond};
+#[doc(hidden)]
+pub use uwmd_meta::{Band, Instant, Readiness};
 use uwmd_parse::{Document, FORMAT_VERSION, Finding, Rule, Severity};
 
 use crate::funding::{self, FundingVerification};
@@ -53,6 +55,7 @@ fn without_modules(deal: &Document, options: &Options) -> Validation {
 
 /// The `overall_status` of a validation, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Status {
     /// No issue, or only notes.
     Clean,
@@ -105,6 +108,7 @@ impl Validation {
 
     /// The configuration and the modules that set the limits of the deal flags, in words; `None`
     /// if the standard's limits applied for want of any.
+    #[doc(hidden)]
     pub fn moved_limits(&self) -> Option<&str> {
         self.limits.as_deref()
     }

@@ -58,6 +58,7 @@ impl Options {
 ///
 /// # Errors
 /// `PROTO-VALIDATION-CLOCK` for text that [`Instant::parse`] does not admit.
+#[doc(hidden)]
 pub fn clock(text: &str) -> Result<Instant, ProtocolError> {
     Instant::parse(text).ok_or_else(|| {
         let message = format!("{text:?} is not a time. {}", CLOCK.remedy());

@@ -62,7 +62,7 @@ fn a_stale_binding_fails_verification_and_leaves_the_issues_alone() {
     let deal = deal_with("currency_code: USD\n", &[bound(json!({})), (SERIES, rows())]);
     assert_eq!(findings(&deal), []);
     let verification = funding::verify(&deal);
-    assert!(verification.fails_validation());
+    assert!(uwmd_verify::validation::validate(&deal, &uwmd_verify::Options::new()).is_refused());
     assert_eq!(verification.computed_digest().unwrap().to_string(), IN_USD);
 
     let json = result(&deal);
