@@ -39,6 +39,9 @@ impl<'a> Sheet<'a> {
         let computed = outcome.as_ref().ok().and_then(|it| it.0.as_f64());
         let figure = stated.and_then(Value::as_f64).or(computed);
         let false_pass = figure.and_then(|figure| false_pass(entry, figure, &subject));
+        if let Some((at, cause)) = unreadable_pass(entry) {
+            self.tally.unchecked(1, at, &format!("whether {subject} passes"), &cause);
+        }
         match (outcome, stated) {
             (Ok((_, disagreement)), Some(_)) => self.tally.recomputed(disagreement),
             (Ok(_), None) if false_pass.is_some() => self.tally.recomputed(None),
@@ -97,6 +100,7 @@ impl<'a> Sheet<'a> {
         }
         let Some(stated) = entry.stated("result") else { return Ok((result, None)) };
         let disagreement = match (&exact, Scalar::from_value(stated)) {
+            (Scalar::Number(_), Some(claim)) if claim == result => None,
             (Scalar::Number(exact), Some(Scalar::Number(_))) => {
                 let places = places(entry, &calculation);
                 Comparison { subject, stated, places, bound: &bound, supplied: &supplied }
@@ -154,14 +158,31 @@ fn read(entry: Value<'_>) -> Result<Calculation, String> {
 }
 
 /// A rate or a ratio is compared at two places or more, so that `0` or `1` does not pass for any.
+/// The deal's own `round_to` never coarsens the comparison: with 0, 0.45 would pass for 0.075.
 fn places(entry: Value<'_>, calculation: &Calculation) -> RangeInclusive<u8> {
     let unit = entry.str_at("result_unit").or_else(|| entry.str_at("unit"));
     let least = if matches!(unit, Some("pct" | "ratio" | "%" | "x")) { 2 } else { 0 };
-    least..=calculation.round_to()
+    let usual = Calculation::new(calculation.expression().clone(), entry.str_at("unit"), None);
+    least..=usual.map_or(0, |usual| usual.round_to()).max(calculation.round_to())
 }
 
 fn pass_claim(entry: Value<'_>) -> Option<Value<'_>> {
     entry.get("passes_threshold").filter(|claim| claim.as_bool() == Some(true))
+}
+
+/// The value that keeps a claim to pass from being held to its thresholds, and why.
+fn unreadable_pass(entry: Value<'_>) -> Option<(Value<'_>, String)> {
+    let unless = |path: &str, wanted: &str, holds: fn(Value<'_>) -> bool| {
+        let value = entry.stated(path).filter(|&value| !holds(value))?;
+        Some((value, format!("`{path}` is {value}, not {wanted}")))
+    };
+    if pass_claim(entry).is_none() {
+        return unless("passes_threshold", "true or false", |it| it.as_bool().is_some());
+    }
+    let limit = |path| unless(path, "a number", |it| it.as_f64().is_some());
+    unless("thresholds", "an object", |it| it.is_object())
+        .or_else(|| limit("thresholds.minimum"))
+        .or_else(|| limit("thresholds.maximum"))
 }
 
 /// A result said to pass is within its own minimum and maximum. The standard does not say what

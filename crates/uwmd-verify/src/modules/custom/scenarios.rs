@@ -106,19 +106,22 @@ fn scenario(deal: &Document, entry: Value<'_>, tally: &mut Tally) {
         entries(entry, "overrides").map(|it| Change::of_override(deal, it)).collect();
     let baseline = entry.stated("based_on").filter(|base| base.as_str() != Some("base_case"));
     let extra = results.get("additional_metrics").into_iter().flat_map(Value::members);
+    let has_stray_overrides = entry.stated("overrides").is_some_and(|it| !it.is_array());
+    let own_noi = results.stated("noi");
     let mut unchecked: BTreeMap<String, Vec<(&str, Value<'_>)>> = BTreeMap::new();
     for (metric, stated) in results.members().chain(extra).filter(|result| !result.1.is_null()) {
         let subject = format!("`{metric}` of {name}");
         let outcome = match (metric, baseline) {
+            ("additional_metrics", _) if hides_figures(stated) => {
+                Err(format!("it is {stated}, not an object"))
+            }
             ("additional_metrics" | "min_dscr_threshold", _) => continue,
             ("passes_min_dscr", _) => passes(results, stated, &name),
             (_, Some(base)) => {
                 Err(format!("the scenario starts from {base}, not from the deal as it stands"))
             }
-            _ if entry.stated("overrides").is_some_and(|it| !it.is_array()) => {
-                Err("`overrides` is not a list".to_owned())
-            }
-            _ => recompute(deal, &changes, results.stated("noi"), metric, stated, &subject),
+            _ if has_stray_overrides => Err("`overrides` is not a list".to_owned()),
+            _ => recompute(deal, &changes, own_noi, metric, stated, &subject),
         };
         match outcome {
             Ok(disagreement) => tally.recomputed(disagreement),
@@ -133,6 +136,11 @@ fn scenario(deal: &Document, entry: Value<'_>, tally: &mut Tally) {
             .into_iter()
             .for_each(|first| tally.unchecked(results.len(), first.1, &subject, &cause));
     }
+}
+
+/// Whether `additional_metrics` holds something, in a shape whose members cannot be listed.
+fn hides_figures(metrics: Value<'_>) -> bool {
+    !metrics.is_object() && (!metrics.is_array() || metrics.items().next().is_some())
 }
 
 /// Each point of a sweep is a scenario with one override.
