@@ -139,3 +139,22 @@ fn the_bounds_are_exact_and_a_long_chain_needs_no_stack() {
     assert_eq!(status(4096, 9, Bounds::new()), Status::Unresolved);
     assert_eq!(status(50_000, 50_000, Bounds::new().max_members(50_000)), Status::Unresolved);
 }
+
+#[test]
+fn a_part_counts_each_time_that_it_is_named() {
+    let variants = |number: usize, mark: &str, content: Json| -> String {
+        (0..number)
+            .map(|it| block(&format!("stress_tests variant=v{it}{mark}"), &content))
+            .collect()
+    };
+    let parts = held([&fragment("a", "stress_tests", false, &variants(1000, "", json!({})))]);
+    let faults = |namings| {
+        let directive = json!({ "external": { "parts": ["a"], "part_count": 1 } });
+        let blocks = variants(namings, " external=true", directive);
+        let record = Document::parse(format!("---\nuw_version: \"3.0\"\n---\n{blocks}")).unwrap();
+        let resolution = resolve(&record, &parts);
+        resolution.findings().iter().map(|it| it.code().to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(faults(1000), [""; 0]);
+    assert_eq!(faults(1001), ["COMP-DEPTH"]);
+}

@@ -127,3 +127,33 @@ fn a_long_chain_is_verified_only_from_a_declared_input() {
         assert!(report.assertions().iter().all(|assertion| assertion.verdict() == verdict));
     }
 }
+
+#[test]
+fn relationships_may_read_a_million_assertions() {
+    let address = |section: &str, pointer: String| json!({ "section": section, "variant": null, "pointer": pointer });
+    let row =
+        |it| json!({ "address": address("cash_flow_series", format!("/series/{it}/amount")) });
+    let relationship = |it| {
+        json!({
+            "identity": "moic", "procedure_version": "1", "unit": "x",
+            "target": address("dcf", format!("/multiples/{it}")),
+            "inputs": [{ "role": "stream", "address": address("cash_flow_series", String::new()) }],
+        })
+    };
+    let refusal = |relationships: usize| {
+        let dcf = json!({ "multiples": vec![1; relationships], "pro_forma": {
+            "profile": "pro-forma", "level": "L1", "convention_registry": "uwmd.pro-forma.l1.1",
+            "conventions": { "cash_flow_timing": "dated" },
+            "rows": (0..1000).map(row).collect::<Vec<_>>(),
+            "relationships": (0..relationships).map(relationship).collect::<Vec<_>>(),
+        } });
+        let text = format!(
+            "---\nuw_version: \"3.0\"\n---\n```json uw:section=dcf\n{dcf}\n```\n\
+             ```json uw:section=cash_flow_series\n{{}}\n```\n"
+        );
+        let outcome = pro_forma::verify(&Document::parse(text).unwrap(), &Options::new());
+        outcome.err().map(|refusal| refusal.code().to_string())
+    };
+    assert_eq!(refusal(1000), None);
+    assert_eq!(refusal(1001).as_deref(), Some("CALC-PRO-FORMA"));
+}

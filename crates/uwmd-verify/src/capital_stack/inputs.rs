@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use uwmd_parse::{Block, Document, Section, Value};
+use uwmd_parse::{Block, Document, Value};
 
 use crate::values::{Stated, number};
 
@@ -25,17 +25,15 @@ pub(super) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     /// For the protocol's command, which reads no section that has variants.
     pub(super) fn of_deal(deal: &'a Document) -> Self {
-        Self::read(|id| match deal.section(id) {
+        let [noi, cost, value] = SOURCES.map(|(id, paths)| match deal.section(id) {
             Some(section) if section.has_variants() => {
                 Err(format!("`{id}` has variants, and this command selects none"))
             }
-            section => Ok(section.and_then(|section| section.select_input(None, None).ok())),
-        })
-    }
-
-    fn read(find: impl Fn(&'static str) -> Result<Option<Block<'a>>, String>) -> Self {
-        let [noi, cost, value] =
-            SOURCES.map(|(id, paths)| input(find(id)?.map(Block::content), id, paths));
+            section => {
+                let block = section.and_then(|section| section.select_input(None, None).ok());
+                input(block.map(Block::content), id, paths)
+            }
+        });
         Self { noi, cost, value }
     }
 
@@ -50,41 +48,46 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// The blocks that could size a stack, for a report that checks every variant of it.
-pub(super) struct Scenarios<'a> {
-    /// By section and variant.
-    named: HashMap<(&'a str, &'a str), Block<'a>>,
-    /// By section: how many variants it has, and the one that the standard's order selects.
-    selected: HashMap<&'a str, (usize, Option<Block<'a>>)>,
+/// The figures that could size a stack, for a report that checks every variant of it.
+pub(super) struct Scenarios<'a>([Candidates<'a>; 3]);
+
+/// What the blocks of one section state.
+struct Candidates<'a> {
+    id: &'static str,
+    variants: usize,
+    named: HashMap<&'a str, Input<'a>>,
+    /// `None` if the standard's order selects none of the section's blocks.
+    selected: Option<Input<'a>>,
 }
 
 impl<'a> Scenarios<'a> {
     pub(super) fn of(deal: &'a Document) -> Self {
-        let sections = || SOURCES.iter().filter_map(|source| deal.section(source.0));
-        let key = |block: Block<'a>| Some(((block.section(), block.variant()?), block));
-        let selected =
-            |s: Section<'a>| (s.id(), (s.blocks().len(), s.select_input(None, None).ok()));
-        Self {
-            named: sections().flat_map(Section::blocks).filter_map(key).collect(),
-            selected: sections().map(selected).collect(),
-        }
+        Self(SOURCES.map(|(id, paths)| {
+            let read = |block: Option<Block<'a>>| input(block.map(Block::content), id, paths);
+            let named = deal.current(id).filter_map(|it| Some((it.variant()?, read(Some(it)))));
+            let selected = deal.section(id).map(|section| section.select_input(None, None));
+            Candidates {
+                id,
+                variants: deal.current(id).count(),
+                named: named.collect(),
+                selected: selected.transpose().ok().map(read),
+            }
+        }))
     }
 
     /// A stack with a variant is sized on the variant of that name, or on the only one there is:
     /// any other would be a guess, and could fail a sound deal. A stack without one is sized on the
     /// block that the standard's order selects (Protocol VIII.2).
     pub(super) fn inputs(&self, stack: Block<'a>) -> Inputs<'a> {
-        Inputs::read(|id| {
-            let namesake = stack.variant().and_then(|name| self.named.get(&(id, name)));
-            match (namesake, self.selected.get(id)) {
-                (Some(&block), _) => Ok(Some(block)),
-                (_, None) => Ok(None),
-                (_, Some(&(count, Some(block)))) if count == 1 || stack.variant().is_none() => {
-                    Ok(Some(block))
-                }
-                _ => Err(format!("nothing says which variant of `{id}` sizes this stack")),
-            }
-        })
+        let variant = stack.variant();
+        let [noi, cost, value] = self.0.each_ref().map(|section| {
+            let namesake = variant.and_then(|name| section.named.get(name));
+            let is_certain = section.variants <= 1 || variant.is_none();
+            namesake.or(section.selected.as_ref().filter(|_| is_certain)).cloned().unwrap_or_else(
+                || Err(format!("nothing says which variant of `{}` sizes this stack", section.id)),
+            )
+        });
+        Inputs { noi, cost, value }
     }
 }
 

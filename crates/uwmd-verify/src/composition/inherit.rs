@@ -6,8 +6,8 @@ use serde::Serialize;
 use uwmd_integrity::{Digest, canonical_value};
 use uwmd_parse::{Block, Document, Finding, Value};
 
+use super::Composite;
 use super::rules::{AMBIGUOUS, MISATTRIBUTED, STALE, UNRESOLVED};
-use super::{Composite, Member};
 use crate::claims;
 use crate::values::{entries, is_current};
 use crate::{Area, Check, Options, count, receipt};
@@ -98,8 +98,9 @@ impl Composite<'_> {
         if offers.is_empty() && claims.is_empty() {
             return None;
         }
-        let mut findings: Vec<_> =
-            claims.iter().flat_map(|&(block, from)| self.claim(at, block, from, &offers)).collect();
+        let ancestors = self.ancestors_by_id(at);
+        let check = |&(block, from)| self.claim(block, from, &ancestors, &offers);
+        let mut findings: Vec<_> = claims.iter().flat_map(check).collect();
         let (values, faults) = self.settle(at, offers);
         findings.extend(faults);
         let (open, marked) = (count(values.len(), "shared value"), count(claims.len(), "block"));
@@ -110,23 +111,31 @@ impl Composite<'_> {
         Some(check.with_findings(findings).with_facts(facts))
     }
 
+    /// The nearest ancestor that goes by each id, and its distance.
+    fn ancestors_by_id(&self, at: usize) -> HashMap<&str, (usize, usize)> {
+        let mut by_id = HashMap::new();
+        for found in self.graph.ancestors(at) {
+            let member = &self.members[found.0];
+            for id in member.deal().and_then(receipt::own_id).into_iter().chain([member.id]) {
+                by_id.entry(id).or_insert(found);
+            }
+        }
+        by_id
+    }
+
     /// Checks a block's `inherited_from`, and the values that it vouches for.
     fn claim(
         &self,
-        at: usize,
         block: Block<'_>,
         from: Value<'_>,
+        ancestors: &HashMap<&str, (usize, usize)>,
         offers: &Offers<'_>,
     ) -> Vec<Finding> {
         // A carrier without these is META-06.
         let Some((id, digest)) = from.str_at("document_id").zip(from.str_at("digest")) else {
             return Vec::new();
         };
-        let is_named =
-            |it: &Member<'_>| it.id == id || it.deal().and_then(receipt::own_id) == Some(id);
-        let ancestors = self.graph.ancestors(at);
-        let Some(&(ancestor, distance)) = ancestors.iter().find(|it| is_named(&self.members[it.0]))
-        else {
+        let Some(&(ancestor, distance)) = ancestors.get(id) else {
             let message = format!("`{id}` is not among this deal's ancestors here");
             let finding = UNRESOLVED.finding(message).at_member(from, "document_id");
             return vec![

@@ -80,6 +80,12 @@ impl Parts {
         Err(faults.into_iter().map(used).collect())
     }
 
+    /// How many blocks the fragment that `name` names has; 0 if it is not at hand.
+    pub(super) fn blocks_of(&self, name: Value<'_>) -> usize {
+        let part = name.as_str().and_then(|id| self.by_id.get(id)?.first());
+        part.map_or(0, |part| part.document().blocks().len())
+    }
+
     fn missing(&self, name: Value<'_>) -> Finding {
         let hint = match self.passed_over.as_slice() {
             [] => String::new(),

@@ -4,19 +4,25 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use uwmd_integrity::{envelope_digest, stated_hash};
-use uwmd_parse::{Block, BlockStatus, Document, Finding, Verdict};
+use uwmd_parse::{Block, Document, Finding, Verdict};
 
 use super::rules::{DEPTH, LEFT_OUT, UNCOVERED};
 use super::section::Filling;
 use super::{Part, Resolver, Status, directive, text};
-use crate::claims;
+use crate::values::{entries, is_current};
+use crate::{claims, count};
+
+/// The most blocks that a record may draw from its parts.
+const MOST_BLOCKS: usize = 1_000_000;
 
 /// Puts each externalised section of `record` back from its fragments.
 pub fn resolve<'a>(record: &'a Document, resolver: &dyn Resolver) -> Resolution<'a> {
-    let is_directive = |&block: &Block<'_>| {
-        block.status() == BlockStatus::Current && directive::is_external(block)
-    };
+    let is_directive = |block: &Block<'_>| is_current(block) && directive::is_external(*block);
     let directives: Vec<_> = record.blocks().filter(is_directive).collect();
+    if let Some(fault) = too_many_blocks(&directives, resolver) {
+        let (unresolved, parts, findings) = (directives.clone(), Vec::new(), vec![fault]);
+        return Resolution { record, assembled: None, directives, unresolved, parts, findings };
+    }
     let (mut fillings, mut findings, mut unresolved) = (Vec::new(), Vec::new(), Vec::new());
     for &block in &directives {
         match Filling::find(block, resolver.parts()) {
@@ -44,6 +50,19 @@ pub fn resolve<'a>(record: &'a Document, resolver: &dyn Resolver) -> Resolution<
     };
     let parts = consumed(&fillings, &mut findings);
     Resolution { record, assembled, directives, unresolved, parts, findings }
+}
+
+/// A part is read again for each directive that names it, so it counts each time.
+fn too_many_blocks(directives: &[Block<'_>], resolver: &dyn Resolver) -> Option<Finding> {
+    let mut names = directives.iter().flat_map(|block| entries(block.content(), "external.parts"));
+    let mut blocks = 0;
+    let last = names.find(|&name| {
+        blocks += resolver.parts().blocks_of(name);
+        blocks > MOST_BLOCKS
+    })?;
+    let message = format!("the parts that are named hold over {}", count(MOST_BLOCKS, "block"));
+    let remedy = "Give each variant a fragment of its own, or make the parts smaller.";
+    Some(DEPTH.finding(message).at(last).with_remedy(remedy))
 }
 
 /// The fragments that were used, each once, with a warning for any block of theirs that was not.

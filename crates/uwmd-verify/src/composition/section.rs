@@ -1,6 +1,7 @@
 //! Finding what goes into one externalised section (Composition 3.3, 3.4 and 3.6).
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap};
 
 use uwmd_integrity::canonical_value;
 use uwmd_parse::{Block, BlockStatus, Finding, Value};
@@ -47,12 +48,14 @@ impl<'a> Filling<'a> {
 
     /// Warnings for what the record's block states and the resolved block will not.
     pub(super) fn left_out(&self) -> Vec<Finding> {
-        let supplied = self.pieces.first().map(|(_, block)| block.content());
+        let supplied = LazyCell::new(|| -> HashMap<_, _> {
+            self.pieces.first().into_iter().flat_map(|it| it.1.content().members()).collect()
+        });
         let is_lost = |&(name, value): &(&str, Value<'_>)| match self.directive.collection {
             Some(rows) => name == rows.path && !(value.is_array() && value.items().count() == 0),
             None => supplied
-                .and_then(|content| content.get(name))
-                .is_none_or(|theirs| canonical_value(theirs) != canonical_value(value)),
+                .get(name)
+                .is_none_or(|&theirs| canonical_value(theirs) != canonical_value(value)),
         };
         let stated = self.directive.block.content().members();
         stated

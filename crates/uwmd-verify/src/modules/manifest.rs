@@ -155,8 +155,9 @@ impl Module {
         let groups = self.manifest().get("thresholds").into_iter().flat_map(Value::children);
         let leaves =
             groups.flat_map(|it| if it.is_object() { it.children().collect() } else { vec![it] });
+        let applied: Vec<_> = self.limits().map(|(_, value)| value.span()).collect();
         for leaf in leaves {
-            if !self.limits().any(|(_, applied)| applied.span() == leaf.span()) {
+            if !applied.contains(&leaf.span()) {
                 let known = LIMITS.map(|limit| limit.0).join("`, `");
                 warn(
                     leaf,

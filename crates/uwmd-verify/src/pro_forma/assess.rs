@@ -12,7 +12,11 @@ use super::ledger::{Exclusion, Ledger};
 use super::reason::{Obstacle, Reason};
 use super::relationship::Relationship;
 use super::report::{Assertion, Assessment, Checked, Input, Target};
-use super::rules::{EMPTY, UNCHECKED, WRONG};
+use super::rules::{EMPTY, REFUSED, UNCHECKED, WRONG};
+use crate::count;
+
+/// Each relationship lists every assertion that it reads, which may be a whole stream's rows.
+const MOST_DEPENDENCIES: usize = 1_000_000;
 
 /// A relationship that applies, and all its copies.
 pub(super) struct Evaluated<'r, 'a> {
@@ -39,14 +43,26 @@ pub(super) fn verdict_of(obstacle: Option<&Obstacle>) -> Verdict {
     }
 }
 
-pub(super) fn assess<'a>(claim: Claim<'a>, snapshot: &mut Snapshot<'a>) -> Assessment {
+/// Refuses a claim with too many dependencies to list.
+pub(super) fn assess<'a>(
+    claim: Claim<'a>,
+    snapshot: &mut Snapshot<'a>,
+) -> Result<Assessment, Finding> {
     let relationships = Relationship::all(&claim, snapshot);
     let mut inventory = Inventory::of(&claim, snapshot);
     let mut evaluated = evaluate(&relationships, &claim, &mut inventory, snapshot);
     let (rows, inputs) = inventory.classified();
     let positions: BTreeMap<_, _> = rows.iter().map(|row| row.place.id.as_str()).zip(0..).collect();
+    let mut listed = 0;
     for check in &mut evaluated {
         check.dependencies = dependencies(&check.outcome.reads, &positions);
+        listed += check.dependencies.len();
+        if listed > MOST_DEPENDENCIES {
+            let most = count(MOST_DEPENDENCIES, "asserted figure");
+            let finding = REFUSED.finding(format!("the relationships read over {most} in all"));
+            let remedy = "Declare the rows that they read as inputs, or split the claim.";
+            return Err(finding.at(check.relationship.origin.value).with_remedy(remedy));
+        }
     }
     let mut standings: Vec<_> = rows.iter().map(|row| Standing::of(row, &evaluated)).collect();
     for (relationship, rival) in relationships.iter().filter_map(|it| Some((it, it.rival?))) {
@@ -86,7 +102,7 @@ pub(super) fn assess<'a>(claim: Claim<'a>, snapshot: &mut Snapshot<'a>) -> Asses
     let excluded = relationships.iter().filter_map(|it| {
         Some(Exclusion { origin: it.origin.pointer.clone(), reason: it.exclusion()?.to_owned() })
     });
-    Assessment {
+    Ok(Assessment {
         claim: Target::of(&snapshot.within(claim.block, claim.root.pointer), None, None),
         relationships: evaluated.iter().map(checked).collect(),
         assertions,
@@ -96,7 +112,7 @@ pub(super) fn assess<'a>(claim: Claim<'a>, snapshot: &mut Snapshot<'a>) -> Asses
         exclusions: excluded.chain(ledger.exclusions).collect(),
         faults,
         findings,
-    }
+    })
 }
 
 /// Checks each distinct relationship that applies, and lists its target and its numeric inputs.

@@ -75,11 +75,12 @@ pub fn verify(deal: &Document, options: &Options) -> Result<ProFormaReport, Prot
         ProtocolError::new(Category::Calc, CalcErrorKind::Selection.code(), message)
             .with_pointer(SECTION)
     })?;
-    let claim = Claim::read(block).ok_or_else(absent)?.map_err(|fault| {
+    let claim = Claim::read(block).ok_or_else(absent)?;
+    let assessment = claim.and_then(|claim| assess(claim, &mut Snapshot::new(deal)));
+    let assessment = assessment.map_err(|fault| {
         let line = fault.location().map(|place| format!("line {}: ", place.line()));
         at_claim(line.unwrap_or_default() + fault.message())
     })?;
-    let assessment = assess(claim, &mut Snapshot::new(deal));
     Ok(ProFormaReport::new(assessment, validation::validate(deal, options).issues().to_vec()))
 }
 
@@ -95,9 +96,9 @@ pub(crate) fn check(deal: &Document, _options: &Options, checks: &mut Vec<Check>
     for block in deal.current(SECTION) {
         let Some(claim) = Claim::read(block) else { continue };
         let name = check_name("pro forma", block);
-        checks.push(match claim {
-            Ok(claim) => {
-                let assessment = assess(claim, snapshot.get_or_insert_with(|| Snapshot::new(deal)));
+        let snapshot = snapshot.get_or_insert_with(|| Snapshot::new(deal));
+        checks.push(match claim.and_then(|claim| assess(claim, snapshot)) {
+            Ok(assessment) => {
                 let check = match assessment.verdict() {
                     Some(verdict) => {
                         Check::new(Area::Standard, name, verdict, assessment.summary())

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
 use uwmd_integrity::canonical_value;
-use uwmd_parse::Value;
+use uwmd_parse::{Span, Value};
 
 use super::address::{Address, Place, Snapshot};
 use super::claim::{Claim, Origin, stray};
@@ -102,12 +102,29 @@ pub(super) struct Relationship<'a> {
 type Check<'a> = (String, &'a str, Vec<(&'a str, String)>);
 
 /// All that a declaration means: its check, the conventions in force, and its other members.
-type Meaning<'a> = (Check<'a>, [BTreeMap<&'a str, String>; 2]);
+type Meaning<'a> = (Check<'a>, [BTreeMap<&'a str, usize>; 2]);
+
+/// Numbers values so that equal ones share a number. A convention of the claim is in force for
+/// every relationship, and is written out only once.
+#[derive(Default)]
+struct Numbering {
+    by_place: HashMap<Span, usize>,
+    by_text: HashMap<String, usize>,
+}
+
+impl Numbering {
+    fn of(&mut self, value: Value<'_>) -> usize {
+        *self.by_place.entry(value.span()).or_insert_with(|| {
+            let next = self.by_text.len();
+            *self.by_text.entry(canonical_value(value)).or_insert(next)
+        })
+    }
+}
 
 impl<'a> Relationship<'a> {
     /// Every relationship of a claim, in the order written.
     pub(super) fn all(claim: &Claim<'a>, snapshot: &mut Snapshot<'a>) -> Vec<Self> {
-        let mut meanings = HashMap::new();
+        let (mut meanings, mut numbering) = (HashMap::new(), Numbering::default());
         let mut all = Vec::with_capacity(claim.relationships.len());
         for (index, (origin, target)) in claim.relationships.iter().enumerate() {
             let inputs = origin.items("inputs").filter_map(|origin| {
@@ -128,7 +145,8 @@ impl<'a> Relationship<'a> {
                 first: index,
                 rival: None,
             };
-            relationship.first = *meanings.entry(relationship.meaning()).or_insert(index);
+            let meaning = relationship.meaning(&mut numbering);
+            relationship.first = *meanings.entry(meaning).or_insert(index);
             all.push(relationship);
         }
         mark_rivals(&mut all, |it| Some(it.check()));
@@ -142,14 +160,12 @@ impl<'a> Relationship<'a> {
     }
 
     /// Nothing is left out of a misshapen declaration, so it equals only a copy of itself.
-    fn meaning(&self) -> Meaning<'a> {
+    fn meaning(&self, numbering: &mut Numbering) -> Meaning<'a> {
         let is_resolved = |name| matches!(name, "id" | "target" | "inputs" | "conventions");
         let rest = self.origin.value.members().filter(|m| self.shape.is_err() || !is_resolved(m.0));
-        let canonical = |(name, value)| (name, canonical_value(value));
-        (
-            self.check(),
-            [self.conventions.iter().map(canonical).collect(), rest.map(canonical).collect()],
-        )
+        let mut number = |(name, value)| (name, numbering.of(value));
+        let conventions = self.conventions.iter().map(&mut number).collect();
+        (self.check(), [conventions, rest.map(number).collect()])
     }
 
     /// The author's reason, if the relationship is soundly declared not to apply.

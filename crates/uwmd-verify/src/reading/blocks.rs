@@ -15,9 +15,10 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
         findings.extend(repeated_attribute(block));
         findings.extend(superseded_marks(block));
     }
+    let class = deal.asset_class();
     for section in deal.sections() {
         history(section, findings);
-        findings.extend(deal.asset_class().and_then(|class| foreign(section, class)));
+        findings.extend(class.and_then(|class| foreign(section, class)));
         findings.extend(unknown(section));
     }
 }
