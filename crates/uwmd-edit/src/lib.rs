@@ -33,7 +33,9 @@ mod stamping;
 mod starter;
 
 pub use diff::{Diff, FieldChange, MetricChange};
-pub use editor::{Acceptance, Confidence, Edit, EditError, Edited, Editor, Notice};
+#[doc(hidden)]
+pub use editor::Acceptance;
+pub use editor::{Confidence, Edit, EditError, Edited, Editor, Notice};
 pub use outcome::{Action, Change, StampError, Stamped};
 pub use stamping::Stamping;
 pub use starter::Starter;

@@ -84,8 +84,8 @@ impl fmt::Display for Action {
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum StampError {
-    /// No current block is what was asked for, which this describes.
-    #[error("the deal has no current block{0}")]
+    /// No current block is what was asked for. It holds the message.
+    #[error("{0}")]
     NoBlock(String),
     /// Hashes or signatures do not hold, and stamping would hide that.
     #[error("the deal's hashes or signatures do not hold, and stamping it would hide that")]
@@ -98,6 +98,7 @@ pub enum StampError {
     Refused(Finding),
     /// A block has no object to write into.
     #[error("line {line}: `{member}` must be an object before the block can be stamped")]
+    #[non_exhaustive]
     NoPlace {
         /// The line of the member, or of its block.
         line: usize,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use uwmd_parse::Value;
 
 /// A value to write.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) enum New<'a> {
     Null,
     Bool(bool),

@@ -112,7 +112,8 @@ impl<'a> Stamping<'a> {
                 None => format!(" of `{id}`"),
             });
             let actor = self.actor.map(|actor| format!(" by `{actor}`"));
-            return Err(StampError::NoBlock(section.into_iter().chain(actor).collect()));
+            let choice: String = section.into_iter().chain(actor).collect();
+            return Err(StampError::NoBlock(format!("the deal has no current block{choice}")));
         }
         if self.expected.is_some() {
             heads()

@@ -57,6 +57,7 @@ impl Run {
 
 impl<'a> Host<'a> {
     /// How often a model is asked, unless [`attempts`](Self::attempts) says otherwise.
+    #[doc(hidden)]
     pub const DEFAULT_ATTEMPTS: u32 = 3;
 
     /// `editor` is the agent's: its source, actor, policies and token govern every section.
@@ -75,7 +76,8 @@ impl<'a> Host<'a> {
         Self { max_tokens: Some(max_tokens), ..self }
     }
 
-    /// Asks at most this many times, and at least once. A rejected reply goes back with its fault.
+    /// Asks at most this many times, 3 by default, and at least once. A rejected reply goes back
+    /// with its fault.
     pub fn attempts(self, attempts: u32) -> Self {
         Self { attempts, ..self }
     }

@@ -72,6 +72,7 @@ impl Editor<'_> {
     /// # Errors
     /// As [`set`](Self::set). Refuses a writer that is not a person, and a block with figures that
     /// were accepted from another document.
+    #[doc(hidden)]
     pub fn accept(
         &self,
         deal: &Document,

@@ -30,8 +30,10 @@ const STATUSES: [&str; 5] = ["success", "partial", "failed", "skipped", "pending
 
 /// One operation: `frontmatter_set`, `section_replace`, `section_supersede` or
 /// `pipeline_log_append`.
+#[derive(Debug)]
 pub struct Edit<'a>(pub(super) Kind<'a>);
 
+#[derive(Debug)]
 pub(super) enum Kind<'a> {
     Frontmatter { path: &'a str, value: Value<'a> },
     Section { draft: Draft<'a>, keep: bool },
@@ -39,6 +41,7 @@ pub(super) enum Kind<'a> {
 }
 
 /// A block as its writer gives it, before the host's stamps.
+#[derive(Debug)]
 pub(crate) struct Draft<'a> {
     pub(crate) section: &'a str,
     pub(crate) variant: Option<&'a str>,

@@ -1,5 +1,6 @@
 //! The `_meta` that the host stamps on what is written (Protocol V.4).
 
+use serde::Serialize;
 use uwmd_integrity::capability::Grant;
 use uwmd_parse::{JsonFile, Value};
 
@@ -10,7 +11,9 @@ use crate::splice::{self, New};
 const NOTES: &str = "_meta.provenance.notes";
 
 /// How far a block's figures can be trusted (Format 3.2).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Confidence {
     /// Calculated, or read from a clear document.
     High,
@@ -22,6 +25,7 @@ pub enum Confidence {
 
 impl Confidence {
     /// The spellings, from high to low.
+    #[doc(hidden)]
     pub const IDS: [&str; 3] = ["high", "medium", "low"];
 
     /// The level with exactly this spelling.

@@ -47,7 +47,9 @@ pub use bundle::Bundle;
 pub use envelope::Envelope;
 pub use projection::Projection;
 pub use refusal::Refusal;
-pub use representation::{Descriptor, Fidelity, Representation};
+#[doc(hidden)]
+pub use representation::Descriptor;
+pub use representation::{Fidelity, Representation};
 
 pub(crate) const RULES: &[Rule] = &[
     admit::MODEL,

@@ -55,11 +55,6 @@ impl Projection {
     pub fn externalized_sections(&self) -> &[String] {
         &self.externalized_sections
     }
-
-    /// Whether any value or section is left out.
-    pub fn is_lossy(&self) -> bool {
-        self.lossy
-    }
 }
 
 pub(super) fn project(deal: &Document) -> Result<Conversion, Refusal> {

@@ -36,6 +36,7 @@ pub enum Representation {
 /// How much of a deal a form keeps, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Fidelity {
     /// A part of it.
     View,
@@ -126,6 +127,7 @@ impl Representation {
     pub const ALL: &[Self] = &[Self::Deal, Self::Json, Self::Xml, Self::CsvBundle, Self::Lite];
 
     /// What a manifest says of the form.
+    #[doc(hidden)]
     pub const fn descriptor(self) -> &'static Descriptor {
         match self {
             Self::Deal => &DEAL,

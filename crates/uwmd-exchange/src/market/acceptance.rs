@@ -1,6 +1,6 @@
 //! Making an observation a deal's own figure, and holding the deal to it later (RFC 0022, 4).
 
-use uwmd_edit::{Acceptance, Confidence, EditError, Edited, Editor};
+use uwmd_edit::{Acceptance, EditError, Edited, Editor};
 use uwmd_integrity::Digest;
 use uwmd_meta::admit::Expect;
 use uwmd_parse::{Block, Document, Finding, Value};
@@ -14,8 +14,8 @@ impl Observation<'_> {
     /// digest. It keeps the provider's confidence.
     ///
     /// # Errors
-    /// Refuses a `null`, a percentage, and data for another asset class or currency; and as
-    /// [`Editor::accept`].
+    /// Refuses a `null`, a percentage, and data for another asset class or currency; a writer that
+    /// is not a person; a block with figures from another document; and as [`Editor::set`].
     pub fn promote(
         &self,
         editor: &Editor<'_>,
@@ -28,8 +28,7 @@ impl Observation<'_> {
         }
         let origin = self.origin;
         let accepted = Acceptance::new(origin.document_id, origin.as_of, origin.digest);
-        let confidence = self.confidence.and_then(Confidence::from_id);
-        let accepted = confidence.into_iter().fold(accepted, Acceptance::confidence);
+        let accepted = self.confidence.into_iter().fold(accepted, Acceptance::confidence);
         let accepted = rationale.into_iter().fold(accepted, Acceptance::rationale);
         editor.accept(deal, self.field_path, variant, self.value, &accepted)
     }

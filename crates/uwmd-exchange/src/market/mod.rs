@@ -39,6 +39,7 @@ use std::collections::BTreeMap;
 
 pub use selection::{Current, Query};
 use serde::Serialize;
+use uwmd_edit::Confidence;
 use uwmd_integrity::{Digest, envelope_digest};
 use uwmd_meta::admit::Admit;
 use uwmd_parse::{Date, Document, Finding, Value};
@@ -88,8 +89,8 @@ pub struct Observation<'a> {
     pub basis: &'a str,
     /// Its low, central and high figures.
     pub range: Option<Value<'a>>,
-    /// The provider's confidence: `high`, `medium` or `low`.
-    pub confidence: Option<&'a str>,
+    /// The provider's confidence.
+    pub confidence: Option<Confidence>,
 }
 
 impl<'a> MarketData<'a> {
@@ -138,7 +139,7 @@ impl<'a> MarketData<'a> {
             unit: entry.str_at("unit")?,
             basis: entry.str_at("basis")?,
             range: entry.get("range"),
-            confidence: entry.str_at("confidence"),
+            confidence: entry.str_at("confidence").and_then(Confidence::from_id),
         })
     }
 }

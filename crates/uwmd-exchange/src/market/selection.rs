@@ -32,6 +32,7 @@ pub struct Current<'a> {
 
 impl<'a> Query<'a> {
     /// The age past which an observation is stale, unless a query says otherwise.
+    #[doc(hidden)]
     pub const DEFAULT_MAX_AGE_DAYS: u32 = 90;
 
     /// For a field as of a day. Data of a later day is left out.
@@ -50,7 +51,7 @@ impl<'a> Query<'a> {
         Self { asset_class: Some(asset_class), ..self }
     }
 
-    /// Sets the age past which an observation is stale.
+    /// Sets the age past which an observation is stale; 90 days by default.
     pub fn max_age_days(self, max_age_days: u32) -> Self {
         Self { max_age_days, ..self }
     }

@@ -200,6 +200,7 @@ pub struct Verification {
 
 impl Verification {
     /// The outcome for a package that was refused with these faults.
+    #[doc(hidden)]
     pub fn refused(findings: Vec<Finding>) -> Self {
         let (order, deals) = (Vec::new(), Vec::new());
         let (stale, inherited) = (json!([]), json!({}));

@@ -36,6 +36,7 @@ fn refuse(error: archive::Error) -> Refusal {
 
 impl Bundle {
     /// The most files that a bundle may have.
+    #[doc(hidden)]
     pub const MAX_FILES: usize = Limits::BUNDLE.files;
 
     /// Takes the files out of a `.uw.csv.zip` archive.
