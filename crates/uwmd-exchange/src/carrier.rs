@@ -1,5 +1,6 @@
 //! Where a document's payload is written.
 
+use uwmd_integrity::canonical_value;
 use uwmd_parse::{BlockStatus, Document, Finding, JsonFile, Rule, Value};
 
 /// A document that may be sent as Markdown, or as its payload alone.
@@ -61,5 +62,5 @@ pub(crate) fn unless_faulty<T>(read: Option<T>, faults: Vec<Finding>) -> Result<
 
 /// Whether two values say the same, however their numbers are spelt.
 pub(crate) fn agree(a: Value<'_>, b: Value<'_>) -> bool {
-    serde_json::json!(a) == serde_json::json!(b)
+    canonical_value(a) == canonical_value(b)
 }

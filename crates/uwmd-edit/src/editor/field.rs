@@ -5,8 +5,7 @@ use uwmd_parse::{Block, Document, STANDARD_SECTIONS, Value};
 
 use super::error::{INVALID, invalid};
 use super::provenance::Body;
-use super::slot::revised_fence;
-use super::{Draft, EditError, Edited, Editor, Slot, frontmatter, line_end};
+use super::{Draft, EditError, Edited, Editor, Slot, fence, frontmatter, line_end};
 use crate::splice::{self, New, Step, copies};
 
 impl Editor<'_> {
@@ -82,7 +81,7 @@ impl Editor<'_> {
         };
         let body = attribute(body.put(field, New::Copy(value))?)?;
         let body = self.own(body)?.under(grant.as_ref())?;
-        let fence = stamped.map_or_else(|| slot.new_fence(&body), |b| revised_fence(b, &body))?;
+        let fence = stamped.map_or_else(|| slot.new_fence(&body), |b| fence::revised(b, &body))?;
         slot.fill(deal, &fence, &body, keep, self.hash || is_signed)
     }
 

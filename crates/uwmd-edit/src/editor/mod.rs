@@ -2,6 +2,7 @@
 
 mod acceptance;
 mod error;
+mod fence;
 mod field;
 mod frontmatter;
 mod gaps;

@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use uwmd_parse::{Kind, Value};
 
+use crate::splice::quoted;
+
 #[derive(Clone)]
 pub(super) enum Node {
     /// A scalar, as it is spelt.
@@ -44,7 +46,7 @@ impl Node {
     }
 
     pub(super) fn text(text: &str) -> Self {
-        Self::Leaf(serde_json::Value::from(text).to_string())
+        Self::Leaf(quoted(text))
     }
 
     /// `null`, `true` or `false`.
@@ -104,7 +106,7 @@ impl Node {
 
 impl Entry {
     pub(super) fn new(name: &str, value: Node) -> Self {
-        let head = format!("{}: ", Node::text(name));
+        let head = format!("{}: ", quoted(name));
         Self { lead: String::new(), name: name.to_owned(), head, value, trail: String::new() }
     }
 
@@ -119,7 +121,7 @@ impl Entry {
     pub(super) fn rename(&mut self, name: &str) {
         if self.name != name {
             let colon = self.head.rfind('"').map_or(0, |quote| quote + 1);
-            self.head.replace_range(..colon, &Node::text(name).to_string());
+            self.head.replace_range(..colon, &quoted(name));
             name.clone_into(&mut self.name);
         }
     }

@@ -1,6 +1,7 @@
 //! What JSON, XML and CSV may carry: the envelope's schema and its block schema (Envelope,
 //! "Admission and subject").
 
+use uwmd_edit::Confidence;
 use uwmd_integrity::{Algorithm, Digest, Timestamp};
 use uwmd_meta::{is_resolution, is_source};
 use uwmd_parse::{Block, Date, Document, FORMAT_VERSION, Finding, Kind, Role, Rule, Value};
@@ -63,7 +64,7 @@ const UTC: Shape = Text("a UTC time like 2027-03-01T16:30:00Z", |text| {
 const TIME: Shape = Text("a time like 2027-03-01T16:30:00Z", |text| {
     Timestamp::parse(&text.to_ascii_uppercase()).is_some()
 });
-const CONFIDENCE: Shape = OneOf(&["high", "medium", "low"]);
+const CONFIDENCE: Shape = OneOf(&Confidence::IDS);
 const SOURCE: Shape = Text("`manual`, or a source like `document/rent_roll`", is_source);
 const RESOLUTION: Shape = Text("one of the standard's resolutions", is_resolution);
 

@@ -1,13 +1,12 @@
 //! The members that are neither deals nor plain evidence, each under its own profile.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use uwmd_parse::{Document, Finding, JsonFile};
 
 use super::container::within;
 use super::record::Record;
-use super::{Member, Package, Role};
-use crate::facts::rules::HISTORY;
+use super::{Member, Package, Role, history};
 use crate::facts::{Facts, Sources};
 use crate::lease::LeaseAbstract;
 use crate::market::MarketData;
@@ -100,7 +99,7 @@ impl Package {
                 Facts::read(it.carrier(), Some(it.profile.purpose()?), &sources).ok()?,
             ))
         });
-        findings.extend(self.history_faults(&facts.collect::<Vec<_>>()));
+        findings.extend(history::faults(&self.manifest, &facts.collect::<Vec<_>>()));
         read.into_iter().map(|(member, companion)| (member.id(), companion)).collect()
     }
 
@@ -142,47 +141,6 @@ impl Package {
         };
         Some(Companion { profile, body })
     }
-
-    /// RFC 0129, 4: what a document supersedes is linked to it, and to its own sources.
-    fn history_faults(&self, all: &[(&str, Facts<'_>)]) -> Vec<Finding> {
-        let links = self.manifest.links().iter();
-        let links: HashSet<_> = links.map(|it| (it.kind(), it.from(), it.to())).collect();
-        let mut by_id = HashMap::new();
-        let mut faults = Vec::new();
-        let fault = |facts: &Facts<'_>, name, message| {
-            HISTORY.finding(message).at_member(facts.payload, name)
-        };
-        for entry @ (_, facts) in all {
-            if by_id.insert(facts.id(), entry).is_some() {
-                let message = format!("two documents have the id `{}`", facts.id());
-                faults.push(fault(facts, "document_id", message));
-            }
-        }
-        let prior_of = |facts: &Facts<'_>| by_id.get(facts.supersedes()?).copied();
-        let circular =
-            cycles(all.iter().filter_map(|(_, it)| Some((it.id(), it.supersedes()?))).collect());
-        for (member, facts) in all {
-            let Some(id) = facts.supersedes() else { continue };
-            let cause = match prior_of(facts) {
-                None => "is not in the package, or is at fault",
-                Some(_) if circular.contains_key(facts.id()) => {
-                    "has a history that goes in a circle"
-                }
-                Some((prior, _)) if !links.contains(&("supersedes", member, prior)) => {
-                    "has no `supersedes` link from it"
-                }
-                Some((prior, earlier)) => {
-                    let mut sources = earlier.governing_documents();
-                    if sources.all(|source| links.contains(&("abstracts", prior, source))) {
-                        continue;
-                    }
-                    "lacks an `abstracts` link to one of its sources"
-                }
-            };
-            faults.push(fault(facts, "supersedes", format!("the earlier document `{id}` {cause}")));
-        }
-        faults
-    }
 }
 
 /// The market data among `companions` that is admitted, in the order of its ids.
@@ -194,18 +152,4 @@ pub(super) fn market_data<'a>(companions: &'a HashMap<&str, Companion>) -> Vec<M
     let mut data: Vec<_> = companions.values().filter_map(read).collect();
     data.sort_by_key(|it| (it.origin().document_id, it.origin().as_of));
     data
-}
-
-/// What is left of a map from each id to the one before it, once every end has been peeled away.
-fn cycles<'a>(mut prior: HashMap<&'a str, &'a str>) -> HashMap<&'a str, &'a str> {
-    let mut successors = HashMap::<_, usize>::new();
-    prior.values().for_each(|&id| *successors.entry(id).or_default() += 1);
-    let mut ends: Vec<_> =
-        prior.keys().copied().filter(|id| !successors.contains_key(id)).collect();
-    while let Some(end) = ends.pop() {
-        let Some(id) = prior.remove(end) else { continue };
-        let left = successors.entry(id).and_modify(|left| *left -= 1).or_default();
-        ends.extend((*left == 0).then_some(id));
-    }
-    prior
 }

@@ -5,8 +5,10 @@ use std::fmt;
 use uwmd_integrity::Digest;
 use uwmd_parse::Location;
 
-pub(super) const FULL: &str = "text/vnd.uwmd.extended+markdown";
-pub(super) const LITE: &str = "text/vnd.uwmd.lite+markdown";
+use crate::convert::Representation;
+
+pub(super) const FULL: &str = Representation::Deal.media_type();
+pub(super) const LITE: &str = Representation::Lite.media_type();
 pub(super) const PART: &str = "text/vnd.uwmd.part+markdown";
 
 /// What a member is to its package.

@@ -19,6 +19,7 @@ mod container;
 mod context;
 mod documents;
 mod draft;
+mod history;
 mod manifest;
 mod member;
 mod record;
