@@ -34,9 +34,11 @@ mod starter;
 
 pub use diff::{Diff, FieldChange, MetricChange};
 #[doc(hidden)]
-pub use editor::Acceptance;
+pub use editor::{Acceptance, is_external};
 pub use editor::{Confidence, Edit, EditError, Edited, Editor, Notice};
 pub use outcome::{Action, Change, StampError, Stamped};
+#[doc(hidden)]
+pub use splice::{quoted, yaml_quoted};
 pub use stamping::Stamping;
 pub use starter::Starter;
 pub use uwmd_integrity;

@@ -150,9 +150,20 @@ pub(crate) fn put<'a>(
     }
 }
 
-/// `text` as a JSON string.
-pub(crate) fn quoted(text: &str) -> String {
+/// `text` as a JSON string, as RFC 8785 writes it.
+pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
+}
+
+/// JSON's quoting is YAML's, but YAML also forbids or folds a few characters that JSON leaves bare.
+pub fn yaml_quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.to_string(),
+    };
+    quoted(text).chars().map(escape).collect()
 }
 
 /// How the members of an object, or the items of a list, are set out.

@@ -3,7 +3,7 @@
 use uwmd_parse::{AssetClass, Document, FORMAT_VERSION};
 
 use crate::editor::{Draft, heading};
-use crate::splice::{New, quoted};
+use crate::splice::{New, yaml_quoted};
 use crate::{EditError, Edited, Editor};
 
 /// The sections after `property`, with the inputs of the metrics that every class has.
@@ -56,7 +56,7 @@ impl<'a> Starter<'a> {
             ("status", Some("draft")),
         ];
         let entries = entries
-            .map(|(key, text)| format!("{key}: {}\n", text.map_or("null".to_owned(), quoted)));
+            .map(|(key, text)| format!("{key}: {}\n", text.map_or("null".to_owned(), yaml_quoted)));
         let title = self.name.unwrap_or("New deal").replace(char::is_control, " ");
         // Later sections get headings because the first has one.
         let text = format!(

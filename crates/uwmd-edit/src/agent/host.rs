@@ -4,6 +4,7 @@ use uwmd_parse::{Document, JsonFile, Value};
 
 use super::tool::{self, Call};
 use super::{Layer, Model, NO_REPLY, NOT_READY, REJECTED, Recording, Request};
+use crate::editor::blocking_flags;
 use crate::splice::{New, copies};
 use crate::{EditError, Edited, Editor};
 
@@ -94,8 +95,7 @@ impl<'a> Host<'a> {
     /// editor whose source is not an agent's.
     pub fn request(&self, deal: &Document) -> Result<Request, EditError> {
         let id = self.layer.id;
-        let flags = deal.frontmatter().stated("blocking_flags");
-        if let Some(flag) = flags.and_then(|f| if f.is_array() { f.at("[0]") } else { Some(f) }) {
+        if let Some(flag) = blocking_flags(deal).next() {
             let message = format!("the blocking flag {flag} halts every agent");
             return Err(NOT_READY.finding(message).at(flag).into());
         }

@@ -7,7 +7,7 @@ use uwmd_parse::{Document, Value};
 
 use super::error::invalid;
 use super::{EditError, line_end, reread};
-use crate::splice::{self, Splice, Step};
+use crate::splice::{self, Splice, Step, yaml_quoted};
 
 /// Starter guide V.6.
 pub(super) fn require_mutable(path: &str) -> Result<(), EditError> {
@@ -20,13 +20,16 @@ pub(super) fn require_mutable(path: &str) -> Result<(), EditError> {
     }
 }
 
-/// A blocking flag that the deal had and no longer has (Format 3.3).
+/// The blocking flags (Format 3.3). Any value in place of the list counts as one.
+pub(crate) fn blocking_flags(deal: &Document) -> impl Iterator<Item = Value<'_>> {
+    let stated = deal.frontmatter().stated("blocking_flags");
+    stated.into_iter().flat_map(Value::items).chain(stated.filter(|flag| !flag.is_array()))
+}
+
+/// A blocking flag that the deal had and no longer has.
 pub(super) fn cleared_flag<'a>(before: &'a Document, after: &Document) -> Option<Value<'a>> {
-    fn flags(deal: &Document) -> impl Iterator<Item = Value<'_>> {
-        deal.frontmatter().get("blocking_flags").into_iter().flat_map(Value::items)
-    }
-    let left: HashSet<_> = flags(after).map(canonical_value).collect();
-    flags(before).find(|&flag| !left.contains(&canonical_value(flag)))
+    let left: HashSet<_> = blocking_flags(after).map(canonical_value).collect();
+    blocking_flags(before).find(|&flag| !left.contains(&canonical_value(flag)))
 }
 
 pub(super) fn set(deal: &Document, path: &str, value: Value<'_>) -> Result<Document, EditError> {
@@ -104,7 +107,7 @@ impl Yaml<'_> {
         let below = self.value(indent, rest, value);
         let entry = match step {
             Step::Name(name) if is_plain(name) => format!("{name}:{below}"),
-            Step::Name(name) => format!("{}:{below}", quoted(name)),
+            Step::Name(name) => format!("{}:{below}", yaml_quoted(name)),
             // A mapping starts on the line of its dash.
             Step::Index(_) => format!("- {}", below.trim_start()),
         };
@@ -120,21 +123,10 @@ impl Yaml<'_> {
             self.entry(indent + 2, child.key().map_or(Step::Index(at), Step::Name), &[], child)
         };
         match (value.as_str(), value.children().next()) {
-            (Some(text), _) => format!(" {}", quoted(text)),
+            (Some(text), _) => format!(" {}", yaml_quoted(text)),
             (_, Some(_)) => value.children().enumerate().map(entry).collect(),
             _ if value.is_array() => " []".to_owned(),
             _ => format!(" {}", value.raw()),
         }
     }
-}
-
-/// JSON's quoting is YAML's, but YAML also forbids or folds a few characters that JSON leaves bare.
-fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' => {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.to_string(),
-    };
-    splice::quoted(text).chars().map(escape).collect()
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use uwmd_meta::{Criteria, Stage, assess};
 use uwmd_parse::{Document, Section, Value};
 
+use super::field::require_intact;
 use super::{Draft, EditError, Edited, Editor, Slot};
 use crate::splice::{New, copies};
 
@@ -21,6 +22,7 @@ struct Gap<'a> {
 /// Rewrites the maintainer's own items. Those of any other owner stay until that owner closes them.
 pub(super) fn maintain(editor: &Editor<'_>, deal: &Document) -> Result<Edited, EditError> {
     let (host, slot) = (editor.host(MAINTAINER), Slot::sole(deal, SECTION, None)?);
+    slot.head.map(require_intact).transpose()?;
     let old = slot.head.map(|head| head.content());
     let items = old.and_then(|old| old.get("items")).into_iter().flat_map(Value::items);
     let (own, others): (Vec<_>, Vec<_>) =

@@ -21,6 +21,8 @@ pub use acceptance::Acceptance;
 pub use error::EditError;
 pub(crate) use error::RULES;
 use error::{FORBIDDEN, HISTORY, invalid};
+pub use field::is_external;
+pub(crate) use frontmatter::blocking_flags;
 pub use operation::Edit;
 use operation::Kind;
 pub(crate) use operation::{Draft, Form, object, one_of};

@@ -106,3 +106,43 @@ fn the_starter_of_every_class_validates() {
         assert!(deal.deal().section("dcf").is_none());
     }
 }
+
+#[test]
+fn only_a_person_clears_a_blocking_flag_that_is_not_in_a_list() {
+    let before = deal("blocking_flags: fraud\n", "");
+    let refusal = set(&editor("agent/x"), &before, "blocking_flags", "[]").unwrap_err();
+    assert_eq!(refusal.code(), "PROTO-EDIT-001");
+    assert!(set(&editor("agent/x"), &before, "blocking_flags", r#"["fraud", "lien"]"#).is_ok());
+    assert!(set(&editor("manual"), &before, "blocking_flags", "[]").is_ok());
+}
+
+#[test]
+fn keeping_up_the_gaps_does_not_hash_over_a_change_to_them() {
+    let items = r#""items": [{ "section": "dcf", "reason": "missing", "owner": "bo" }]"#;
+    let plain = deal("", &block("gaps", r#""source": "system/gaps-maintainer""#, items));
+    let hashed = Stamping::new().apply(&plain).unwrap();
+    let edit = |text: &str| {
+        set(&editor("manual").maintain_gaps(), &Document::parse(text).unwrap(), "city", "\"Mesa\"")
+    };
+    assert!(edit(hashed.text()).is_ok());
+    let refusal = edit(&hashed.text().replace("missing", "deferred")).unwrap_err();
+    assert!(refusal.to_string().contains("changed since it was hashed"), "{refusal}");
+}
+
+#[test]
+fn a_directive_needs_no_mark_on_its_fence_except_in_an_extension() {
+    let directive = r#""external": { "parts": ["a"], "part_count": 1 }"#;
+    let before = deal("", &(manual("rent_roll", directive) + &manual("x_car", directive)));
+    let refusal = set(&editor("manual"), &before, "rent_roll.total_units", "3").unwrap_err();
+    assert!(refusal.to_string().contains("in other files"), "{refusal}");
+    assert!(set(&editor("manual"), &before, "x_car.doors", "3").is_ok());
+}
+
+#[test]
+fn the_frontmatter_has_no_bare_character_that_yaml_forbids_or_folds() {
+    let starter = Starter::new("d", AssetClass::Office).name("a\u{7f}\u{2028}\u{ffff}");
+    let written = starter.write(&editor("manual")).unwrap();
+    assert!(written.text().contains(r#"deal_name: "a\u007f\u2028\uffff""#));
+    let edited = set(&editor("manual"), written.deal(), "city", "\"\u{fffe}\"").unwrap();
+    assert!(edited.text().contains(r#"city: "\ufffe""#));
+}

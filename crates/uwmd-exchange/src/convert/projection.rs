@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde::Serialize;
+use uwmd_edit::is_external;
 use uwmd_parse::lite::{self, Alias, Summary};
 use uwmd_parse::{Block, Document, Figure, Finding, Kind, SectionKind, Value};
 
@@ -163,7 +164,7 @@ fn omissions(deal: &Document, is_kept: IsKept<'_>) -> (Vec<String>, Vec<String>)
             if is_log { section.all_blocks().collect() } else { section.blocks().collect() };
         for (at, block) in blocks.into_iter().enumerate() {
             let directive = directive(block);
-            if directive.is_some() || block.attribute("external") == Some("true") {
+            if is_external(block) {
                 external.push(id.to_owned());
             }
             let root = match section.has_variants() {

@@ -2,12 +2,9 @@
 
 use std::cmp::Ordering;
 
+pub(super) use uwmd_edit::quoted;
+use uwmd_edit::yaml_quoted;
 use uwmd_parse::{Kind, Value};
-
-/// A JSON string as RFC 8785 writes it.
-pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
 
 /// RFC 8785's order of names.
 pub(super) fn utf16_order(a: &str, b: &str) -> Ordering {
@@ -116,14 +113,7 @@ pub(super) fn yaml_text(text: &str) -> String {
     {
         return text.to_owned();
     }
-    // JSON leaves these as they are; YAML forbids them, or ends a line there.
-    let escaped = |c: char| match c {
-        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.to_string(),
-    };
-    quoted(text).chars().map(escaped).collect()
+    yaml_quoted(text)
 }
 
 /// A value that fits on its key's line of the frontmatter; `None` for any other.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
+use uwmd_edit::is_external;
 use uwmd_parse::{Document, Value};
 
 use super::Facts;
@@ -159,8 +160,7 @@ fn compare(
         let which = variant.map_or("without a variant".to_owned(), |it| format!("`{it}`"));
         return (Outcome::Omission, format!("the deal has no `{section}` block {which}"));
     };
-    if block.attribute("external") == Some("true") || block.content().at("external.parts").is_some()
-    {
+    if is_external(block) {
         return (Outcome::Omission, format!("the deal's `{section}` is in other files"));
     }
     match block.content().stated(field) {

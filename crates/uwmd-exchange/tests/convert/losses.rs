@@ -75,3 +75,14 @@ fn what_markdown_cannot_hold_is_refused_there_and_kept_elsewhere() {
         }
     }
 }
+
+#[test]
+fn an_extension_has_parts_only_if_its_fence_says_so() {
+    let of =
+        |fence| HEAD.to_owned() + &block("x_car", fence, false, r#""external": {"parts": ["a"]}"#);
+    let left_out = |fence| {
+        let copy = convert(of(fence), Deal, Json).unwrap();
+        copy.findings().iter().any(|it| it.message().contains("in other files"))
+    };
+    assert!(!left_out("") && left_out(" external=true"));
+}
