@@ -79,15 +79,16 @@ pub struct MetricChange {
 impl<'a> Diff<'a> {
     /// Compares `before` with `after`.
     pub fn between(before: &'a Document, after: &'a Document) -> Self {
-        let mut walk = Walk { section: "frontmatter", variant: None, fields: Vec::new() };
+        let mut walk =
+            Walk { section: "frontmatter", variant: None, path: String::new(), fields: Vec::new() };
         let (old, new) = (before.frontmatter(), after.frontmatter());
-        walk.members(old, new, "", "last_modified");
+        walk.members(old, new, Some("last_modified"));
         for (old, new) in paired(keyed(before), keyed(after)) {
             let Some(block) = new.or(old) else { continue };
             (walk.section, walk.variant) = (block.section(), block.variant());
             match (old.map(Block::content), new.map(Block::content)) {
-                (Some(old), Some(new)) => walk.members(old, new, "", "_meta"),
-                (old, new) => walk.compare(old, new, String::new()),
+                (Some(old), Some(new)) => walk.members(old, new, Some("_meta")),
+                (old, new) => walk.compare(old, new, ""),
             }
         }
         Self { fields: walk.fields, metrics: metric_changes(before, after) }
@@ -125,43 +126,51 @@ fn paired<K: Copy + Eq + std::hash::Hash, T: Copy>(
 struct Walk<'a> {
     section: &'a str,
     variant: Option<&'a str>,
+    /// The path so far. It is copied only for a change.
+    path: String,
     fields: Vec<FieldChange<'a>>,
 }
 
 impl<'a> Walk<'a> {
-    fn compare(&mut self, before: Option<Value<'a>>, after: Option<Value<'a>>, path: String) {
+    /// `step` is what the values add to the path.
+    fn compare(&mut self, before: Option<Value<'a>>, after: Option<Value<'a>>, step: &str) {
+        let parent = self.path.len();
+        self.path += step;
         match before.zip(after) {
             Some((old, new)) if is_same(old, new) => {}
             Some((old, new)) if old.is_object() && new.is_object() => {
-                self.members(old, new, &(path + "."), "");
+                self.path.push('.');
+                self.members(old, new, None);
             }
-            Some((old, new)) if old.is_array() && new.is_array() => self.items(old, new, &path),
+            Some((old, new)) if old.is_array() && new.is_array() => self.items(old, new),
             _ => {
                 let Self { section, variant, .. } = *self;
+                let path = self.path.clone();
                 self.fields.push(FieldChange { section, variant, path, before, after });
             }
         }
+        self.path.truncate(parent);
     }
 
-    fn members(&mut self, old: Value<'a>, new: Value<'a>, prefix: &str, skipped: &str) {
+    fn members(&mut self, old: Value<'a>, new: Value<'a>, skipped: Option<&str>) {
         for (old, new) in paired(old.members().collect(), new.members().collect()) {
             let name = old.or(new).and_then(Value::key).unwrap_or_default();
-            if skipped.is_empty() || name != skipped {
-                self.compare(old, new, [prefix, name].concat());
+            if Some(name) != skipped {
+                self.compare(old, new, name);
             }
         }
     }
 
     /// The items at the end that both lists share are set aside, so that one row put in or taken
     /// out is one change.
-    fn items(&mut self, old: Value<'a>, new: Value<'a>, path: &str) {
+    fn items(&mut self, old: Value<'a>, new: Value<'a>) {
         let (mut old, mut new): (Vec<_>, Vec<_>) = (old.items().collect(), new.items().collect());
         while old.last().zip(new.last()).is_some_and(|(&old, &new)| is_same(old, new)) {
             old.pop();
             new.pop();
         }
         for at in 0..old.len().max(new.len()) {
-            self.compare(old.get(at).copied(), new.get(at).copied(), format!("{path}[{at}]"));
+            self.compare(old.get(at).copied(), new.get(at).copied(), &format!("[{at}]"));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One shape of block and of `_meta` (Format 2.4 and 2.5; RFC 0009; RFC 0081, part 3).
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::draft::Draft;
 use super::tree::{Branch, Entry, Node};
@@ -120,19 +120,18 @@ pub(super) fn unwrap(draft: &mut Draft<'_>) -> Result<(), Clash> {
 
 /// Puts `members` in the place of `content`. Of two with one name, a `null` gives way.
 fn lift(body: &mut Branch, mut members: Vec<Entry>) -> Result<(), Clash> {
-    let inner: HashSet<_> = members.iter().map(Entry::name).collect();
-    let is_shared = |name: &&str| *name != "content" && inner.contains(name);
-    let shared = body.entries.iter().map(Entry::name).filter(is_shared);
-    for name in shared.map(str::to_owned).collect::<Vec<_>>() {
-        let twin = members.iter().find(|member| member.name() == name).map(|twin| &twin.value);
-        match body.stated(&name).zip(twin) {
-            Some((outer, twin)) if twin.is("null") || twin.agrees(outer) => {
-                members.retain(|member| member.name() != name);
-            }
-            Some(_) => return Err(Clash(name)),
-            None => drop(body.take(&name)),
+    let inner: HashMap<_, _> = members.iter().map(|it| (it.name(), &it.value)).collect();
+    let mut outer_stays = HashSet::new();
+    for outer in body.entries.iter().filter(|it| it.name() != "content" && !it.value.is("null")) {
+        let Some(twin) = inner.get(outer.name()) else { continue };
+        if !twin.is("null") && !twin.agrees(&outer.value) {
+            return Err(Clash(outer.name().to_owned()));
         }
+        outer_stays.insert(outer.name().to_owned());
     }
+    // `content` is an object, so it stays for now.
+    body.entries.retain(|outer| !(outer.value.is("null") && inner.contains_key(outer.name())));
+    members.retain(|member| !outer_stays.contains(member.name()));
     let at = body.position("content").unwrap_or(body.entries.len());
     body.take("content");
     body.insert(at, members);

@@ -41,3 +41,15 @@ fn only_the_metrics_that_move_are_listed() {
     });
     assert_eq!(json!(Diff::between(&before, &after)), expected);
 }
+
+#[test]
+fn a_long_name_is_not_copied_for_each_item_under_it() {
+    let (name, zeros) = ("k".repeat(1 << 20), "0,".repeat(300_000));
+    let of = |last| {
+        deal("", &manual("x_a", &format!(r#""{name}": [{zeros}{{"a": {last}}}], "z": {last}"#)))
+    };
+    let (before, after) = (of(1), of(2));
+    let paths: Vec<_> =
+        Diff::between(&before, &after).fields.into_iter().map(|it| it.path).collect();
+    assert!(paths == [name + "[300000].a", "z".to_owned()]);
+}

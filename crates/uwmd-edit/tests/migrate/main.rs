@@ -152,3 +152,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn many_members_that_a_wrapper_repeats_are_merged_in_linear_time() {
+    let both: String = (0..100_000).map(|at| format!("\"k{at}\": 1, ")).collect();
+    let payload = format!(
+        r#""section_id": "dcf", {both}"a": null, "b": 2, "content": {{{both}"a": 1, "b": null}}"#
+    );
+    let new = Document::parse(migrate(&old_deal("dcf", "user", &payload)).text()).unwrap();
+    let content = new.lookup("dcf").unwrap();
+    assert_eq!(content.members().count(), 100_003);
+    assert_eq!([content.number_at("a"), content.number_at("b")], [Some(1.0), Some(2.0)]);
+}

@@ -1,11 +1,12 @@
 //! A full deal as a Lite summary, and the report of what that leaves out (Lite 8; Composition 5).
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use serde::Serialize;
 use uwmd_edit::is_external;
 use uwmd_parse::lite::{self, Alias, Summary};
-use uwmd_parse::{Block, Document, Figure, Finding, Kind, SectionKind, Value};
+use uwmd_parse::{Block, Code, Document, Figure, Finding, Kind, SectionKind, Severity, Value};
 
 use super::losses::{LEFT_OUT, PRECISION, VERDICT, directive};
 use super::spelling::{decimal, place, utf16_order, yaml_value};
@@ -27,6 +28,9 @@ const IDENTITY: [&str; 13] = [
     "currency_code",
     "document_profile",
 ];
+
+/// The most bytes of omitted paths. Each repeats the names above it, so they can far outgrow a deal.
+const MOST_OMITTED: usize = 256 << 20;
 
 /// What a summary keeps of a deal. It serializes as the standard's omission report.
 ///
@@ -104,7 +108,7 @@ pub(super) fn project(deal: &Document) -> Result<Conversion, Refusal> {
         in_deal(VERDICT.finding(format!("only the copy has this {code} error: {cause}")), fault)
     }));
 
-    let (omitted_paths, externalized_sections) = omissions(deal, &|it| kept.contains(&it));
+    let (omitted_paths, externalized_sections) = omissions(deal, kept)?;
     findings.push(warning(&omitted_paths));
     findings.extend(externalized_sections.iter().map(|id| {
         LEFT_OUT.finding(format!("the summary leaves out `{id}`, which is in other files"))
@@ -151,15 +155,49 @@ fn display(value: Value<'_>, alias: &Alias) -> Option<String> {
     Some(if alias.unit.is_some() { format!("${shown}") } else { shown })
 }
 
-type IsKept<'a> = &'a dyn Fn(std::ops::Range<usize>) -> bool;
+/// The paths of the values that a summary leaves out.
+struct Omitted {
+    /// The spans of the values that it keeps.
+    kept: HashSet<Range<usize>>,
+    paths: Vec<String>,
+    bytes: usize,
+}
+
+impl Omitted {
+    fn push(&mut self, path: String) -> Result<(), Refusal> {
+        self.bytes += path.len();
+        self.paths.push(path);
+        if self.bytes <= MOST_OMITTED {
+            return Ok(());
+        }
+        let message =
+            format!("the paths that the summary leaves out pass {} MiB", MOST_OMITTED >> 20);
+        let fault = Finding::new(Code::new("PROTO-INPUT-LIMIT"), Severity::Error, message);
+        Err(fault.with_remedy("Use JSON or Markdown for a deal this large.").into())
+    }
+
+    fn leaves(&mut self, value: Value<'_>, path: String) -> Result<(), Refusal> {
+        if value.children().next().is_none() && !self.kept.contains(&value.span().range()) {
+            return self.push(path);
+        }
+        value.children().enumerate().try_for_each(|(at, child)| match child.key() {
+            Some(name) => self.leaves(child, format!("{path}.{name}")),
+            None => self.leaves(child, format!("{path}[{at}]")),
+        })
+    }
+}
 
 /// The paths of the values that are not kept, and the sections that are in other files.
-fn omissions(deal: &Document, is_kept: IsKept<'_>) -> (Vec<String>, Vec<String>) {
-    let (mut paths, mut external) = (Vec::new(), Vec::new());
-    leaves(deal.frontmatter(), "frontmatter".to_owned(), is_kept, &mut paths);
+fn omissions(
+    deal: &Document,
+    kept: HashSet<Range<usize>>,
+) -> Result<(Vec<String>, Vec<String>), Refusal> {
+    let (mut omitted, mut external) = (Omitted { kept, paths: Vec::new(), bytes: 0 }, Vec::new());
+    omitted.leaves(deal.frontmatter(), "frontmatter".to_owned())?;
     for section in deal.sections().filter(|section| section.id() != lite::SOURCE_SECTION) {
         let (id, is_log) = (section.id(), section.kind() == SectionKind::AppendOnly);
-        paths.extend((0..section.history().len()).map(|at| format!("superseded.{id}[{at}]")));
+        (0..section.history().len())
+            .try_for_each(|at| omitted.push(format!("superseded.{id}[{at}]")))?;
         let blocks: Vec<Block<'_>> =
             if is_log { section.all_blocks().collect() } else { section.blocks().collect() };
         for (at, block) in blocks.into_iter().enumerate() {
@@ -174,22 +212,12 @@ fn omissions(deal: &Document, is_kept: IsKept<'_>) -> (Vec<String>, Vec<String>)
             };
             for (name, value) in block.content().members() {
                 if name != "_meta" && (name != "external" || directive.is_none()) {
-                    leaves(value, format!("{root}.{name}"), is_kept, &mut paths);
+                    omitted.leaves(value, format!("{root}.{name}"))?;
                 }
             }
         }
     }
-    paths.sort_by(|a, b| utf16_order(a, b));
+    omitted.paths.sort_by(|a, b| utf16_order(a, b));
     external.dedup();
-    (paths, external)
-}
-
-fn leaves(value: Value<'_>, path: String, is_kept: IsKept<'_>, paths: &mut Vec<String>) {
-    for (at, child) in value.children().enumerate() {
-        let path = child.key().map_or_else(|| format!("{path}[{at}]"), |it| format!("{path}.{it}"));
-        leaves(child, path, is_kept, paths);
-    }
-    if value.children().next().is_none() && !is_kept(value.span().range()) {
-        paths.push(path);
-    }
+    Ok((omitted.paths, external))
 }

@@ -146,3 +146,16 @@ fn the_number_of_files_is_limited_and_no_path_leaves_the_folder() {
     assert_refused(files(101), "CONVERT-05", "more than 100 files");
     assert_refused(Bundle::from_files([("../a".to_owned(), Vec::new())]), "CONVERT-05", "`../a`");
 }
+
+#[test]
+fn a_file_that_is_listed_twice_is_tried_once_for_repair() {
+    let bundle = envelope(MEMBERS).to_bundle().unwrap();
+    let mut manifest: Json = serde_json::from_str(text(&bundle, "manifest.json")).unwrap();
+    let entries = manifest["files"].as_array_mut().unwrap();
+    let mut wrong = entries.iter().find(|entry| entry["path"] == VALUES).unwrap().clone();
+    wrong["bytes"] = 1.into();
+    entries.insert(0, wrong);
+    let mut resaved = with(&bundle, VALUES, text(&bundle, VALUES).replace("\r\n", "\n"));
+    assert!(with(&resaved, "manifest.json", manifest.to_string()).repair().is_empty());
+    assert_eq!(resaved.repair(), [VALUES]);
+}

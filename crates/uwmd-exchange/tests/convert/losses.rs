@@ -86,3 +86,10 @@ fn an_extension_has_parts_only_if_its_fence_says_so() {
     };
     assert!(!left_out("") && left_out(" external=true"));
 }
+
+#[test]
+fn paths_that_outgrow_their_deal_are_refused_as_they_are_written() {
+    let text = deal(&format!(r#""{}": [{}0]"#, "k".repeat(1 << 20), "0,".repeat(20_000)));
+    assert_refused(convert(text.as_str(), Deal, CsvBundle), "CONVERT-05", "expands to more than");
+    assert_refused(convert(text, Deal, Lite), "PROTO-INPUT-LIMIT", "256 MiB");
+}

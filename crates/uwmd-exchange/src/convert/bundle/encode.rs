@@ -3,12 +3,14 @@
 use uwmd_integrity::canonical_value;
 use uwmd_parse::{FORMAT_VERSION, Kind, Value};
 
+use super::refuse;
 use super::table::{BLOCKS, DOCUMENT, FRONTMATTER, PROSE, Table, VALUES, write_row};
-use crate::convert::Envelope;
+use crate::archive::Limits;
 use crate::convert::envelope::VERSION;
 use crate::convert::model::{self, BLOCK_MEMBERS, MEMBERS, Position, Slot, step};
 use crate::convert::spelling::{quoted, sorted, utf16_order};
 use crate::convert::xml::type_name;
+use crate::convert::{Envelope, Refusal};
 
 /// Each scope, its root's pointer in the block, and the members of that root that are not its own.
 pub(super) const SCOPES: [(&str, &str, &[&str]); 4] = [
@@ -18,12 +20,12 @@ pub(super) const SCOPES: [(&str, &str, &[&str]); 4] = [
     ("block-extra", "", &BLOCK_MEMBERS),
 ];
 
-pub(super) fn tables(envelope: &Envelope) -> [(&'static Table, String); 5] {
+pub(super) fn tables(envelope: &Envelope) -> Result<[(&'static Table, String); 5], Refusal> {
     let root = envelope.root();
     let [mut document, mut frontmatter, mut blocks, mut values, mut prose] =
         super::table::ALL.map(Table::start);
     write_row(&mut document, document_row(root, &envelope.digest().to_string()));
-    root.get("frontmatter").into_iter().for_each(|it| nodes(&mut frontmatter, &[], "", it, &[]));
+    root.get("frontmatter").map(|it| nodes(&mut frontmatter, &[], "", it, &[])).transpose()?;
     // The order of members is no part of the model, so it may not show in the bytes.
     let mut slots: Vec<_> = model::slots(root).into_iter().map(|it| (it.pointer(), it)).collect();
     slots.sort_by(|a, b| utf16_order(&a.0, &b.0));
@@ -31,30 +33,39 @@ pub(super) fn tables(envelope: &Envelope) -> [(&'static Table, String); 5] {
         write_row(&mut blocks, descriptor(*slot));
         for (scope, path, foreign) in SCOPES {
             let top = path.split('/').skip(1).try_fold(slot.block, Value::get);
-            top.into_iter().for_each(|it| nodes(&mut values, &[pointer, scope], "", it, foreign));
+            top.map(|it| nodes(&mut values, &[pointer, scope], "", it, foreign)).transpose()?;
         }
         if let Some(text) = slot.block.str_at("prose") {
             write_row(&mut prose, [&format!("{pointer}/prose"), "block", pointer, &quoted(text)]);
         }
     }
-    [
+    Ok([
         (&DOCUMENT, document),
         (&FRONTMATTER, frontmatter),
         (&BLOCKS, blocks),
         (&VALUES, values),
         (&PROSE, prose),
-    ]
+    ])
 }
 
-/// A row for `value` and for each value in it.
-fn nodes(out: &mut String, lead: &[&str], pointer: &str, value: Value<'_>, foreign: &[&str]) {
+/// A row for `value` and for each value in it. Each row repeats the names above it, so a small
+/// deal can pass the limit many times over.
+fn nodes(
+    out: &mut String,
+    lead: &[&str],
+    pointer: &str,
+    value: Value<'_>,
+    foreign: &[&str],
+) -> Result<(), Refusal> {
     write_row(out, lead.iter().chain(&[pointer, type_name(value.kind()), &cell(value)]));
+    Limits::BUNDLE.admit(0, out.len() as u64, 0).map_err(refuse)?;
     for (name, member) in sorted(value.members().filter(|(name, _)| !foreign.contains(name))) {
-        nodes(out, lead, &format!("{pointer}/{}", step(name)), member, &[]);
+        nodes(out, lead, &format!("{pointer}/{}", step(name)), member, &[])?;
     }
     for (index, item) in value.items().enumerate() {
-        nodes(out, lead, &format!("{pointer}/{index}"), item, &[]);
+        nodes(out, lead, &format!("{pointer}/{index}"), item, &[])?;
     }
+    Ok(())
 }
 
 /// What `value_json` holds for a value.

@@ -8,6 +8,8 @@ mod table;
 mod tree;
 mod views;
 
+use std::collections::HashSet;
+
 use uwmd_parse::Rule;
 
 use super::{Envelope, Refusal};
@@ -80,7 +82,9 @@ impl Bundle {
     /// Undoes what saving in a spreadsheet did to each table, wherever that gives exactly the
     /// bytes whose SHA-256 the manifest lists. It gives the paths of the files that it restored.
     pub fn repair(&mut self) -> Vec<String> {
-        let entries = manifest::read(&self.0).map(|manifest| manifest.files).unwrap_or_default();
+        let mut entries = manifest::read(&self.0).map(|it| it.files).unwrap_or_default();
+        let mut seen = HashSet::new();
+        entries.retain(|entry| seen.insert(entry.path.clone()));
         let restore = |entry: manifest::Entry| {
             let bytes = self.0.get_mut(&entry.path).filter(|bytes| !entry.lists(bytes))?;
             *bytes = resaved::restored(&entry, bytes)?.into_bytes();
@@ -91,7 +95,7 @@ impl Bundle {
 }
 
 pub(super) fn write(envelope: &Envelope) -> Result<Bundle, Refusal> {
-    let (tables, views) = (encode::tables(envelope), views::all(envelope.root())?);
+    let (tables, views) = (encode::tables(envelope)?, views::all(envelope.root())?);
     let manifest = manifest::write(envelope.digest(), &tables, &views);
     let views = views.into_iter().map(|view| (view.path(), view.text));
     let tables = tables.into_iter().map(|(table, text)| (table.path.to_owned(), text));
