@@ -1,5 +1,7 @@
 //! Making an observation a deal's own figure, and holding the deal to it later (RFC 0022, 4).
 
+use std::collections::{BTreeMap, HashMap};
+
 use uwmd_edit::{Acceptance, EditError, Edited, Editor};
 use uwmd_integrity::Digest;
 use uwmd_meta::admit::Expect;
@@ -49,6 +51,39 @@ impl Observation<'_> {
     }
 }
 
+const REFERENCE: &str = "_meta.provenance.market_data_ref";
+
+/// Market data, perhaps in several versions of one document.
+#[derive(Default)]
+pub(crate) struct Library<'a> {
+    by_digest: HashMap<Digest, MarketData<'a>>,
+    latest: HashMap<&'a str, Digest>,
+}
+
+impl<'a> Library<'a> {
+    pub(crate) fn new(mut data: Vec<MarketData<'a>>) -> Self {
+        data.sort_by_cached_key(|it| (it.origin.as_of, it.origin.digest.to_hex()));
+        let latest = data.iter().map(|it| (it.origin.document_id, it.origin.digest)).collect();
+        Self { latest, by_digest: data.into_iter().map(|it| (it.origin.digest, it)).collect() }
+    }
+
+    /// As [`MarketData::confirm`]. Each block is held to the version that it cites, if that is here.
+    pub(crate) fn confirm(&self, deal: &Document) -> Vec<Finding> {
+        let blocks = deal.sections().flat_map(|section| section.blocks());
+        let mut cited: Vec<_> = blocks.filter_map(|it| Some((self.cited(it)?, it))).collect();
+        cited.sort_by_key(|(data, _)| data.origin.document_id);
+        cited.into_iter().flat_map(|(data, block)| data.confirm_block(block)).collect()
+    }
+
+    fn cited(&self, block: Block<'_>) -> Option<&MarketData<'a>> {
+        let cited = block.content().at(REFERENCE)?;
+        let (id, digest) = (cited.str_at("document_id")?, cited.str_at("digest"));
+        let exact = digest.and_then(|digest| self.by_digest.get(&Digest::parse(digest)?));
+        let exact = exact.filter(|data| data.origin.document_id == id);
+        exact.or_else(|| self.by_digest.get(self.latest.get(id)?))
+    }
+}
+
 impl MarketData<'_> {
     /// What is wrong with the figures that `deal` says it accepted from this document.
     pub fn confirm(&self, deal: &Document) -> Vec<Finding> {
@@ -58,7 +93,7 @@ impl MarketData<'_> {
 
     fn confirm_block(&self, block: Block<'_>) -> Vec<Finding> {
         let (content, id) = (block.content(), self.origin.document_id);
-        let cited = content.at("_meta.provenance.market_data_ref");
+        let cited = content.at(REFERENCE);
         let Some(cited) = cited.filter(|it| it.str_at("document_id") == Some(id)) else {
             return Vec::new();
         };
@@ -92,7 +127,7 @@ impl MarketData<'_> {
     fn accepted_fields<'b>(&'b self, block: Block<'b>) -> Vec<&'b str> {
         let is_accepted = |it: Value<'_>| it.str_at("resolution") == Some("market_data_accepted");
         let overrides = block.content().get("_overrides").into_iter().flat_map(Value::items);
-        let marks: std::collections::BTreeMap<_, _> = overrides
+        let marks: BTreeMap<_, _> = overrides
             .filter(|entry| entry.get("resolution").is_some())
             .filter_map(|entry| Some((entry.str_at("path")?, is_accepted(entry))))
             .collect();

@@ -37,6 +37,7 @@ mod selection;
 
 use std::collections::BTreeMap;
 
+pub(crate) use acceptance::Library;
 pub use selection::{Current, Query};
 use serde::Serialize;
 use uwmd_edit::Confidence;

@@ -1,6 +1,7 @@
 //! The members that are neither deals nor plain evidence, each under its own profile.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use uwmd_parse::{Document, Finding, JsonFile};
 
@@ -9,7 +10,7 @@ use super::record::Record;
 use super::{Member, Package, Role, history};
 use crate::facts::{Facts, Sources};
 use crate::lease::LeaseAbstract;
-use crate::market::MarketData;
+use crate::market::{Library, MarketData};
 use crate::profile::IDENTITY;
 use crate::{Carrier, Profile};
 
@@ -22,7 +23,7 @@ pub struct Companion {
 
 #[derive(Debug)]
 enum Body {
-    Markdown(Document),
+    Markdown(Arc<Document>),
     Json(JsonFile),
 }
 
@@ -35,7 +36,7 @@ impl Companion {
     /// Its content, for the reader of that profile.
     pub fn carrier(&self) -> Carrier<'_> {
         match &self.body {
-            Body::Markdown(document) => document.into(),
+            Body::Markdown(document) => Carrier::Markdown(document),
             Body::Json(file) => file.into(),
         }
     }
@@ -67,12 +68,20 @@ impl Package {
     /// Refuses a member of any other kind, and gives all that is wrong with the package's files or
     /// with any such document in it, its history included.
     pub fn companion(&self, id: &str) -> Result<Companion, Vec<Finding>> {
-        let mut faults = self.inventory();
-        let mut companions = self.companions(&mut faults);
-        let members = companions.keys().filter_map(|id| self.manifest.member(id));
-        for member in members {
-            let record = self.record(member, &mut faults);
-            faults.extend(record.and_then(|record| member.misdescribed(&record.digests())));
+        let (members, mut faults) = (self.manifest.members(), self.inventory());
+        let (records, unread): (Vec<_>, Vec<_>) = (members.iter())
+            .map(|member| {
+                let mut unread = Vec::new();
+                let is_deal = member.role == Role::Underwriting;
+                (if is_deal { None } else { self.record(member, &mut unread) }, unread)
+            })
+            .unzip();
+        let mut companions = self.companions(&records, &mut faults);
+        for ((member, record), unread) in members.iter().zip(records).zip(unread) {
+            if companions.contains_key(member.id()) {
+                faults.extend(unread);
+                faults.extend(record.and_then(|record| member.misdescribed(&record.digests())));
+            }
         }
         let found = companions.remove(id);
         if found.is_none() && faults.is_empty() {
@@ -83,11 +92,19 @@ impl Package {
         crate::carrier::unless_faulty(found, faults)
     }
 
-    /// Every such member by its id, once its faults are reported.
-    pub(super) fn companions(&self, findings: &mut Vec<Finding>) -> HashMap<&str, Companion> {
-        let members = self.manifest.members().iter().filter(|it| it.role != Role::Underwriting);
-        let read: Vec<_> =
-            members.filter_map(|it| Some((it, self.read_companion(it, findings)?))).collect();
+    /// Every such member by its id, once its faults are reported. `records` has an entry for each
+    /// member of the manifest.
+    pub(super) fn companions(
+        &self,
+        records: &[Option<Record>],
+        findings: &mut Vec<Finding>,
+    ) -> HashMap<&str, Companion> {
+        let read: Vec<_> = (self.manifest.members().iter().zip(records))
+            .filter(|(it, _)| it.role != Role::Underwriting)
+            .filter_map(|(it, record)| {
+                Some((it, self.read_companion(it, record.as_ref(), findings)?))
+            })
+            .collect();
         if read.is_empty() {
             return HashMap::new();
         }
@@ -103,13 +120,26 @@ impl Package {
         read.into_iter().map(|(member, companion)| (member.id(), companion)).collect()
     }
 
-    fn read_companion(&self, member: &Member, findings: &mut Vec<Finding>) -> Option<Companion> {
+    fn read_companion(
+        &self,
+        member: &Member,
+        record: Option<&Record>,
+        findings: &mut Vec<Finding>,
+    ) -> Option<Companion> {
         let by_role = (member.role == Role::LeaseAbstract).then_some(Profile::LeaseAbstract);
         let listed = member.document_profile().map_or(by_role, Profile::from_id);
-        // A record that cannot be read is reported with the others.
-        let body = match self.record(member, &mut Vec::new()) {
-            Some(Record::Markdown(document)) => Body::Markdown(document),
-            Some(Record::Model(envelope)) => Body::Markdown(envelope.to_deal().ok()?),
+        let body = match record {
+            Some(Record::Markdown(document)) => Body::Markdown(Arc::clone(document)),
+            Some(model @ Record::Model(envelope)) => match envelope.to_deal() {
+                Ok(document) => Body::Markdown(document.into()),
+                // A deal is reported as no copy of one that was verified.
+                Err(_) if model.looks_like_a_deal(member) => return None,
+                Err(_) => {
+                    findings.push(member.unchecked("it holds more than Markdown can"));
+                    return None;
+                }
+            },
+            // A record that cannot be read is reported with the others.
             None if member.form().is_some() || listed.is_none_or(|it| it == Profile::Deal) => {
                 return None;
             }
@@ -143,13 +173,11 @@ impl Package {
     }
 }
 
-/// The market data among `companions` that is admitted, in the order of its ids.
-pub(super) fn market_data<'a>(companions: &'a HashMap<&str, Companion>) -> Vec<MarketData<'a>> {
+/// The market data among `companions` that is admitted, for the deals that cite it.
+pub(super) fn market_data<'a>(companions: &'a HashMap<&str, Companion>) -> Library<'a> {
     let read = |companion: &'a Companion| match &companion.body {
         Body::Markdown(document) => MarketData::read(document).ok(),
         Body::Json(_) => None,
     };
-    let mut data: Vec<_> = companions.values().filter_map(read).collect();
-    data.sort_by_key(|it| (it.origin().document_id, it.origin().as_of));
-    data
+    Library::new(companions.values().filter_map(read).collect())
 }

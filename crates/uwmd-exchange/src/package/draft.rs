@@ -8,9 +8,8 @@ use uwmd_parse::{Finding, JsonFile, ReadOptions, lite};
 
 use super::manifest::VERSION;
 use super::member::{FULL, LITE, PART};
-use super::record::semantic_digests;
 use super::rules::{MALFORMED, MISSING};
-use super::{Contents, MANIFEST_PATH, Manifest, Role};
+use super::{Contents, MANIFEST_PATH, Manifest, Role, record};
 use crate::Profile;
 
 /// Media types by the end of a file's name; the first that fits counts.
@@ -59,11 +58,14 @@ pub fn draft_manifest(files: &Contents, id: Option<&str>) -> Result<String, Vec<
         };
         let bytes = files.get(&path).ok_or_else(gone)?;
         member["sha256"] = json!(Digest::of_bytes(bytes));
-        let is_record = [FULL, LITE].iter().any(|it| member["media_type"] == *it);
-        let record =
-            is_record.then(|| lite::read(bytes.as_slice(), &named.clone().file_name(path)));
-        if let Some(Ok(record)) = record {
-            member["semantic_digest"] = json!(semantic_digests(&record).first());
+        let text = |name: &str| member[name].as_str().unwrap_or_default();
+        let has_digest =
+            [FULL, LITE].contains(&text("media_type")) || member.get("semantic_digest").is_some();
+        let form = record::form(text("media_type"), &path, Role::from_id(text("role")));
+        if let Some(form) = form.filter(|_| has_digest)
+            && let Ok(record) = record::read(bytes, form, &named.clone().file_name(path))
+        {
+            member["semantic_digest"] = json!(record.digests().first());
         }
     }
     if let Some(id) = id {

@@ -1,8 +1,10 @@
 //! Reading the members that are UW documents, and checking their semantic digests.
 
+use std::sync::Arc;
+
 use uwmd_integrity::{Digest, envelope_digest};
 use uwmd_parse::lite::{self, Summary};
-use uwmd_parse::{Document, Finding, ReadOptions, Value};
+use uwmd_parse::{Document, Finding, ReadOptions, STANDARD_SECTIONS, Value};
 use uwmd_verify::composition::Part;
 
 use super::container::within;
@@ -15,7 +17,7 @@ use crate::convert::{Bundle, Envelope, Refusal, Representation};
 /// A member that could be read as a UW document.
 pub(super) enum Record {
     /// A full document or a Lite summary.
-    Markdown(Document),
+    Markdown(Arc<Document>),
     /// JSON, XML or a CSV bundle.
     Model(Envelope),
 }
@@ -45,9 +47,24 @@ impl Record {
     /// Whether a person who opened the file would take it for a deal.
     pub(super) fn looks_like_a_deal(&self, member: &Member) -> bool {
         match self.entry("document_profile") {
-            Some(profile) => profile.as_str() == Some(Profile::Deal.id()),
+            Some(profile) => match profile.as_str().and_then(Profile::from_id) {
+                Some(known) => known == Profile::Deal,
+                None => self.has_figures(),
+            },
             None => self.entry("deal_id").is_some() || self.other_profile(member).is_none(),
         }
+    }
+
+    /// Other documents keep their payload in `deal_context`, or in a section of their own.
+    fn has_figures(&self) -> bool {
+        let has = |id: &&str| match self {
+            Self::Markdown(record) => record.section(id).is_some(),
+            Self::Model(envelope) => {
+                envelope.root().get("sections").and_then(|it| it.get(id)).is_some()
+            }
+        };
+        self.entry("quick_metrics").is_some()
+            || STANDARD_SECTIONS.iter().filter(|&&id| id != "deal_context").any(has)
     }
 }
 
@@ -56,11 +73,8 @@ impl Member {
         self.media_type == PART || self.path.ends_with(".uwpart.md")
     }
 
-    /// In a role other than a deal's the name counts too, so that a wrong media type hides none.
     pub(super) fn form(&self) -> Option<Representation> {
-        let declared = Representation::from_content_type(&self.media_type).ok();
-        let named = Representation::from_file_name(&self.path);
-        declared.or(named.filter(|_| self.role != Role::Underwriting))
+        form(&self.media_type, &self.path, Some(self.role))
     }
 
     pub(super) fn unchecked(&self, cause: &str) -> Finding {
@@ -126,11 +140,21 @@ impl Package {
     }
 }
 
-fn read(bytes: &[u8], form: Representation, named: &ReadOptions) -> Result<Record, Vec<Finding>> {
+/// In a role other than a deal's the name counts too, so that a wrong media type hides none.
+pub(super) fn form(media_type: &str, path: &str, role: Option<Role>) -> Option<Representation> {
+    let named = Representation::from_file_name(path).filter(|_| role != Some(Role::Underwriting));
+    Representation::from_content_type(media_type).ok().or(named)
+}
+
+pub(super) fn read(
+    bytes: &[u8],
+    form: Representation,
+    named: &ReadOptions,
+) -> Result<Record, Vec<Finding>> {
     let model = match form {
         Representation::Deal | Representation::Lite => {
             return lite::read(bytes, named)
-                .map(Record::Markdown)
+                .map(|record| Record::Markdown(record.into()))
                 .map_err(|it| it.findings().into());
         }
         Representation::Json => Envelope::from_json(bytes, named),
@@ -144,7 +168,7 @@ fn read(bytes: &[u8], form: Representation, named: &ReadOptions) -> Result<Recor
 
 /// The digests of what a record says, the one to write first. A summary has its own canonical
 /// form, and that of the deal that it compiles to.
-pub(super) fn semantic_digests(record: &Document) -> Vec<Digest> {
+fn semantic_digests(record: &Document) -> Vec<Digest> {
     let own = Summary::behind(record).and_then(|it| Digest::of_json(&it.canonical_form()).ok());
     own.into_iter().chain([envelope_digest(record)]).collect()
 }

@@ -14,7 +14,7 @@ use super::documents::market_data;
 use super::record::Record;
 use super::rules::{ARCHIVE, UNCHECKED};
 use super::{MAX_BYTES, Member, Package, Role};
-use crate::market::MarketData;
+use crate::market::Library;
 
 impl Package {
     /// Checks each member against its digests, orders the members by their `contributes_to` links,
@@ -29,7 +29,7 @@ impl Package {
     fn verify_within(&self, options: &Options, bounds: Bounds, room: u64) -> Verification {
         let (members, mut findings) = (self.manifest.members(), self.inventory());
         let records: Vec<_> = members.iter().map(|it| self.record(it, &mut findings)).collect();
-        let companions = self.companions(&mut findings);
+        let companions = self.companions(&records, &mut findings);
         let mut survey = Survey { market: market_data(&companions), ..Survey::default() };
         let (parts, mut nodes) = (self.parts(), Vec::new());
         for (member, record) in members.iter().zip(&records) {
@@ -115,7 +115,7 @@ struct Survey<'a> {
     /// Deals in another role or form, each with its digests.
     copies: Vec<(&'a Member, Vec<Digest>)>,
     /// What a deal's accepted figures are held to.
-    market: Vec<MarketData<'a>>,
+    market: Library<'a>,
 }
 
 impl<'a> Survey<'a> {
@@ -140,7 +140,7 @@ impl<'a> Survey<'a> {
                 findings.extend(resolution.deal().and_then(|_| member.misdescribed(&digests)));
                 self.deals.extend(digests);
                 let whole = resolution.deal().unwrap_or(deal);
-                findings.extend(self.market.iter().flat_map(|data| data.confirm(whole)));
+                findings.extend(self.market.confirm(whole));
                 self.bytes += resolution.size() as u64;
                 self.used_parts.extend(resolution.parts().iter().map(|it| it.id().to_owned()));
                 self.is_any_unresolved |= resolution.deal().is_none();
@@ -150,7 +150,9 @@ impl<'a> Survey<'a> {
                 findings
                     .push(member.unchecked(&format!("its profile, {profile}, is not a deal's")));
             }
-            _ if record.looks_like_a_deal(member) => self.copies.push((member, digests.clone())),
+            (_, role, _) if role == Role::Underwriting || record.looks_like_a_deal(member) => {
+                self.copies.push((member, digests.clone()))
+            }
             _ => {}
         }
         findings.extend(member.misdescribed(&digests));
