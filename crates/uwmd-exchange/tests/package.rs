@@ -123,3 +123,19 @@ fn a_deal_is_held_to_the_version_of_market_data_that_it_cites() {
     let found = verify(&[files[0], files[1], ("a.uwx.md", &misquoted)], &[]);
     assert_eq!(found, (Verdict::Failed, vec!["MD-MISQUOTED".to_owned()]));
 }
+
+#[test]
+fn a_connector_handle_is_only_for_the_authority_that_minted_it() {
+    let mut files = Contents::from([("lease.txt".into(), "Suite 210".into())]);
+    files.insert(MANIFEST_PATH.into(), draft_manifest(&files, Some("p")).unwrap().into());
+    let mut view = json!(Package::new(files, "p").unwrap().context().unwrap());
+    view["source_evidence"]["lease.txt"] = json!({ "status": "reference", "refs": [
+        { "scheme": "uri", "value": "urn:lease" },
+        { "scheme": "connector", "authority": "acme", "value": "17" },
+        { "scheme": "other", "value": "x" },
+    ] });
+    let package = Package::from_context(view.to_string(), "p").unwrap();
+    let handles = |authority| package.handles(&package.manifest().members()[0], authority);
+    assert_eq!(handles(Some("acme")), ["urn:lease", "17"]);
+    assert_eq!([handles(Some("other")), handles(None)], [["urn:lease"]; 2]);
+}

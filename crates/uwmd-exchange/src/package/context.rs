@@ -66,6 +66,19 @@ impl Package {
         }
         Ok(Self { manifest, files, name: name.to_owned(), is_view: true })
     }
+
+    /// The handles by which a host may try to fetch a source file: each URI, and each connector
+    /// handle that its own `authority` minted. What comes back must pass [`Member::matches`].
+    pub fn handles(&self, member: &Member, authority: Option<&str>) -> Vec<&str> {
+        let entry = self.manifest.root().get("source_evidence").and_then(|it| it.get(member.id()));
+        let handles = entry.and_then(|entry| entry.get("refs")).into_iter().flat_map(Value::items);
+        let is_usable = |handle: &Value<'_>| match handle.str_at("scheme") {
+            Some("uri") => true,
+            Some("connector") => authority.is_some() && handle.str_at("authority") == authority,
+            _ => false,
+        };
+        handles.filter(is_usable).filter_map(|handle| handle.str_at("value")).collect()
+    }
 }
 
 /// Whether a member is a UW document in text. A source file is not, whatever role it is given.

@@ -19,7 +19,7 @@ pub(super) enum Record {
     /// A full document or a Lite summary.
     Markdown(Arc<Document>),
     /// JSON, XML or a CSV bundle.
-    Model(Envelope),
+    Model(Box<Envelope>),
 }
 
 impl Record {
@@ -163,7 +163,7 @@ pub(super) fn read(
             Bundle::unpack(bytes).and_then(|it| Envelope::from_bundle(&it))
         }
     };
-    model.map(Record::Model).map_err(|refusal: Refusal| refusal.findings().into())
+    model.map(|it| Record::Model(it.into())).map_err(|refusal: Refusal| refusal.findings().into())
 }
 
 /// The digests of what a record says, the one to write first. A summary has its own canonical
