@@ -4,7 +4,8 @@ use serde::Serialize;
 use uwmd_parse::{Document, Value};
 
 use crate::safe::is_active;
-use crate::{KeyMetrics, Size, csv_cell, facts};
+use crate::size::Size;
+use crate::{KeyMetrics, csv_cell, facts};
 
 /// A deal's data as JSON: its frontmatter, size, key metrics and current blocks, with no prose.
 pub fn json(deal: &Document) -> String {

@@ -3,8 +3,8 @@
 use uwmd_parse::{Block, Document, Severity, Value, Verdict};
 use uwmd_verify::{Area, Check, Report};
 
-use crate::Size;
 use crate::locale::{Style, Unit};
+use crate::size::{self, Size};
 
 /// A label, and a figure or word.
 pub(crate) type Fact = (&'static str, String);
@@ -91,19 +91,27 @@ pub(crate) fn notes(deal: &Document) -> impl Iterator<Item = (String, &str)> {
     shown(deal).filter_map(|block| Some((title(block), text(block.content().get("_notes")?)?)))
 }
 
-/// The path and text of every scalar in an extension's payload.
-pub(crate) fn fields(block: Block<'_>) -> Vec<(String, &str)> {
+/// Every scalar in an extension's payload, with its text.
+pub(crate) fn fields(block: Block<'_>) -> impl Iterator<Item = (Value<'_>, &str)> {
     let is_payload = |name: &str| !matches!(name, "_meta" | "_notes" | "render_hint");
-    leaves(block.content().members().filter(|member| is_payload(member.0)).map(|member| member.1))
+    let payload = block.content().members().filter(move |member| is_payload(member.0));
+    payload.flat_map(|member| leaves(member.1))
 }
 
-/// The path and text of every scalar in `values`, in order.
-pub(crate) fn leaves<'a>(values: impl Iterator<Item = Value<'a>>) -> Vec<(String, &'a str)> {
-    let leaves = values.flat_map(|value| match text(value) {
-        Some(text) => vec![(value.path(), text)],
-        None => leaves(value.children()),
+/// Every scalar in `value`, in order, with its text. A path repeats every name above it, so ask
+/// only for the paths of those that are shown.
+pub(crate) fn leaves(value: Value<'_>) -> impl Iterator<Item = (Value<'_>, &str)> {
+    let mut open = Vec::new();
+    let all = std::iter::successors(Some(value), move |value| {
+        open.push(value.children());
+        loop {
+            match open.last_mut()?.next() {
+                None => _ = open.pop(),
+                next => return next,
+            }
+        }
     });
-    leaves.collect()
+    all.filter_map(|value| Some((value, text(value)?)))
 }
 
 /// What kind of deal it is, how large, and how far along.
@@ -114,7 +122,7 @@ pub(crate) fn outline(deal: &Document, style: Style<'_>) -> Vec<Fact> {
     let facts = [
         word("Asset class", "asset_class"),
         Size::of(deal).map(|size| (size.label(), style.show(Unit::Count, size.quantity()))),
-        crate::size::by_use(deal, style).map(|sizes| ("Size by use", sizes)),
+        size::by_use(deal, style).map(|sizes| ("Size by use", sizes)),
         built.map(|year| ("Built", style.show(Unit::Year, year))),
         word("Stage", "deal_stage"),
         word("Status", "status"),

@@ -87,7 +87,7 @@ impl KeyMetric {
         AssetClass::ALL.iter().any(|&class| metrics::find(class, self.id()).is_some())
     }
 
-    pub(crate) fn unit(self) -> Unit {
+    fn unit(self) -> Unit {
         ROWS[self as usize].2
     }
 }
@@ -127,12 +127,12 @@ impl Reading {
         }
     }
 
-    pub(crate) fn is_empty(self) -> bool {
+    fn is_empty(self) -> bool {
         self.stated.is_none() && self.recomputed.is_none()
     }
 
     /// The stated and the recomputed figure as text.
-    pub(crate) fn shown(self, style: Style<'_>, unit: Unit) -> [String; 2] {
+    fn shown(self, style: Style<'_>, unit: Unit) -> [String; 2] {
         match (self.stated(), self.recomputed(), self.verdict) {
             (Some(stated), Some(recomputed), Some(Verdict::Failed)) => {
                 style.contrast(unit, [stated, recomputed])
@@ -162,10 +162,13 @@ impl KeyMetrics {
     /// formula for. Of a metric that is stated twice, a statement that does not hold is the one
     /// that is given.
     pub fn of(deal: &Document) -> Self {
-        let stated = uwmd_verify::metrics::verify(deal);
+        Self::read(deal, &uwmd_verify::metrics::verify(deal))
+    }
+
+    fn read(deal: &Document, stated: &StatedMetrics) -> Self {
         Self(ROWS.map(|row| {
             let exact = evaluate(deal, row.0);
-            match weakest(&stated, row.0) {
+            match weakest(stated, row.0) {
                 Some(statement) => Reading::of_statement(statement, exact),
                 None => Reading {
                     stated: homes(deal, row).next().map(|home| Figure(home.0)),
@@ -181,10 +184,9 @@ impl KeyMetrics {
         self.0[metric as usize]
     }
 
-    /// As [`of`](Self::of), and a figure that another check has faulted is marked so.
-    pub(crate) fn checked(deal: &Document, report: &Report) -> Self {
-        let mut metrics = Self::of(deal);
-        for (reading, row) in metrics.0.iter_mut().zip(ROWS) {
+    /// Marks each figure that another check has faulted.
+    fn checked(mut self, deal: &Document, report: &Report) -> Self {
+        for (reading, row) in self.0.iter_mut().zip(ROWS) {
             let homes: Vec<_> = homes(deal, row).collect();
             let faults = report.findings().filter_map(|finding| {
                 let home = homes.iter().find(|home| is_at(finding, &home.1))?;
@@ -203,7 +205,7 @@ impl KeyMetrics {
                 };
             }
         }
-        metrics
+        self
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (KeyMetric, Reading)> {
@@ -217,13 +219,32 @@ impl Serialize for KeyMetrics {
     }
 }
 
-/// The price, loan and income for each unit of the class's size, with their labels.
-pub(crate) fn by_size(deal: &Document) -> Vec<(String, Unit, Reading)> {
+/// A line of the table of metrics, as people read it.
+pub(crate) struct Line {
+    pub(crate) label: String,
+    pub(crate) stated: String,
+    pub(crate) recomputed: String,
+    pub(crate) reading: Reading,
+}
+
+/// The key metrics and then those by size, but for any that is neither stated nor recomputed.
+pub(crate) fn table(deal: &Document, report: &Report, style: Style<'_>) -> Vec<Line> {
     let stated = uwmd_verify::metrics::verify(deal);
+    let key = KeyMetrics::read(deal, &stated).checked(deal, report);
+    let key = key.iter().map(|(metric, reading)| (metric.label().into(), metric.unit(), reading));
+    let line = |(label, unit, reading): (String, Unit, Reading)| {
+        let [stated, recomputed] = reading.shown(style, unit);
+        Line { label, stated, recomputed, reading }
+    };
+    key.chain(by_size(deal, &stated)).filter(|row| !row.2.is_empty()).map(line).collect()
+}
+
+/// The price, loan and income for each unit of the class's size, with their labels.
+fn by_size(deal: &Document, stated: &StatedMetrics) -> Vec<(String, Unit, Reading)> {
     let all = deal.asset_class().into_iter().flat_map(metrics::of);
     let rows = all.filter(|metric| metric.size_divisor().is_some()).filter_map(|metric| {
         let exact = evaluate(deal, metric.id());
-        let reading = match weakest(&stated, metric.id()) {
+        let reading = match weakest(stated, metric.id()) {
             Some(statement) => Reading::of_statement(statement, exact),
             None => Reading { stated: None, recomputed: Some(Figure(exact?)), verdict: None },
         };

@@ -44,6 +44,6 @@ pub use markdown::{chat, summary};
 #[doc(hidden)]
 pub use safe::is_active;
 pub use safe::{Plain, csv_cell};
-pub use size::Size;
+pub use uwmd_calc;
 pub use uwmd_parse;
 pub use uwmd_verify;

@@ -11,6 +11,7 @@ pub fn is_active(c: char) -> bool {
 
 /// Shows text with every control or direction-changing character as an escape, so that a deal can
 /// neither move the cursor nor forge a line of a report.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub struct Plain<'a>(pub &'a str);
 
@@ -39,6 +40,7 @@ impl fmt::Display for Plain<'_> {
 /// ```
 /// assert_eq!(uwmd_render::csv_cell("=1+1"), "'=1+1");
 /// ```
+#[doc(hidden)]
 pub fn csv_cell(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     format!("{}{}", if is_formula { "'" } else { "" }, Plain(text))

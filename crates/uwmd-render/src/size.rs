@@ -8,7 +8,7 @@ use crate::locale::{Style, Unit};
 
 /// The field that a class's metrics divide by, and what the deal states there.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Size {
+pub(crate) struct Size {
     basis: &'static str,
     quantity: Figure,
 }
@@ -16,18 +16,18 @@ pub struct Size {
 impl Size {
     /// `None` if the deal does not state its class's size. A mixed-use property has none, as its
     /// uses have no common measure, and nor has a class that a module declares.
-    pub fn of(deal: &Document) -> Option<Self> {
+    pub(crate) fn of(deal: &Document) -> Option<Self> {
         let basis = deal.asset_class()?.primary_size()?;
         Some(Self { basis, quantity: Figure(deal.lookup("property")?.number_at(basis)?) })
     }
 
     /// The field of `property`, such as `keys` for a hotel.
-    pub fn basis(self) -> &'static str {
+    pub(crate) fn basis(self) -> &'static str {
         self.basis
     }
 
     /// How many there are.
-    pub fn quantity(self) -> f64 {
+    pub(crate) fn quantity(self) -> f64 {
         self.quantity.0
     }
 

@@ -42,9 +42,8 @@ impl Appendix {
 
 impl Extension {
     fn of(block: Block<'_>) -> Self {
-        let fields = facts::fields(block);
-        let rest = fields.len().saturating_sub(MOST_ROWS);
-        let fields = fields.into_iter().take(MOST_ROWS);
+        let rest = facts::fields(block).skip(MOST_ROWS).count();
+        let fields = facts::fields(block).take(MOST_ROWS);
         let prose = cut(block.prose(), PASSAGE).replace("\r\n", "\n");
         let is_text =
             |it: &&str| !matches!(*it, "" | "---") && (!it.starts_with('#') || it.contains('\n'));
@@ -56,7 +55,7 @@ impl Extension {
                 .filter(is_text)
                 .map(Into::into)
                 .collect(),
-            fields: fields.map(|(path, text)| (name(&path), cut(text, PASSAGE))).collect(),
+            fields: fields.map(|(value, text)| (name(&value.path()), cut(text, PASSAGE))).collect(),
             left_out: (rest > 0).then(|| facts::count(rest, "more field")),
         }
     }

@@ -13,8 +13,8 @@ use super::findings::Findings;
 use super::provenance::Provenance;
 use super::text::{Badge, Tone, name};
 use crate::facts::{self, Fact};
+use crate::key_metrics::{self, Line};
 use crate::locale::{ABSENT, Style};
-use crate::{KeyMetrics, key_metrics};
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -94,15 +94,11 @@ fn short(facts: Vec<Fact>) -> Vec<Fact> {
 }
 
 fn metrics(deal: &Document, report: &Report, style: Style<'_>) -> Vec<Metric> {
-    let key = KeyMetrics::checked(deal, report);
-    let key = key.iter().map(|(metric, reading)| (metric.label().into(), metric.unit(), reading));
-    let all = key.chain(key_metrics::by_size(deal)).filter(|row| !row.2.is_empty());
-    let metric = |(label, unit, reading): (String, _, crate::Reading)| {
-        let [stated, recomputed] = reading.shown(style, unit);
+    let metric = |Line { label, stated, recomputed, reading }| {
         let outcome = Badge::new(reading.verdict(), facts::capitalized(reading.outcome()));
         Metric { label, stated, recomputed, outcome }
     };
-    all.map(metric).collect()
+    key_metrics::table(deal, report, style).into_iter().map(metric).collect()
 }
 
 fn terms(deal: &Document, style: Style<'_>) -> Vec<(&'static str, Vec<Fact>)> {
