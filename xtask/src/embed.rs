@@ -1,6 +1,5 @@
 //! Runs each program of `docs/embedding.md` in a fresh project, against its packaged crate alone.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -11,8 +10,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(crate) fn run() -> Result<bool> {
     let (root, mut held) = (crate::workspace(), true);
     let page = error::read(&root.join("docs/embedding.md"))?;
-    let scratch =
-        tempfile::tempdir().map_err(|cause| Error::io("make", Path::new("a folder"), cause))?;
+    let scratch = error::scratch()?;
     let (scratch, target) = (scratch.path(), root.join("target"));
     let cargo = |folder: &Path, line: &str| {
         let mut command = Command::new(env!("CARGO"));
@@ -41,8 +39,7 @@ pub(crate) fn run() -> Result<bool> {
         let program = section.and_then(|it| it.split_once("```rust\n")?.1.split_once("\n```\n"));
         let (program, _) = program.ok_or_else(|| Error::Other(format!("{name} has no example")))?;
         let project = scratch.join(format!("uses-{name}"));
-        fs::create_dir_all(project.join("src"))
-            .map_err(|cause| Error::io("make", &project, cause))?;
+        error::make_folder(&project.join("src"))?;
         let manifest = format!(
             "[package]\nname = \"uses-{name}\"\nedition = \"2024\"\n[profile.dev]\ndebug = false\n\
              [dependencies]\n{name} = \"{VERSION}\"\n[patch.crates-io]\n{patches}"

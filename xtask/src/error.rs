@@ -1,9 +1,10 @@
 //! Why a task could not do its work, and file access that says so.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use serde::de::DeserializeOwned;
+use tempfile::TempDir;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -42,4 +43,14 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
         .map_err(|cause| Error::io("list", folder, cause))?;
     paths.sort();
     Ok(paths)
+}
+
+/// Makes a folder, and any on the way to it.
+pub(crate) fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::io("make", path, cause))
+}
+
+/// A new folder, which is removed when it is dropped.
+pub(crate) fn scratch() -> Result<TempDir> {
+    tempfile::tempdir().map_err(|cause| Error::io("make a folder in", &env::temp_dir(), cause))
 }

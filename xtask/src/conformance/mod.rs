@@ -70,8 +70,7 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<bool> {
     let root = crate::workspace();
     let mut notes = Vec::new();
-    let scratch = tempfile::tempdir()
-        .map_err(|cause| Error::io("make a folder in", &std::env::temp_dir(), cause))?;
+    let scratch = error::scratch()?;
     let cases = options.selection.apply(load(&root, options, scratch.path(), &mut notes)?)?;
     let implementation = match &options.implementation {
         Some(command) => Implementation::from_command(command)?,

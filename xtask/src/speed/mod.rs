@@ -33,8 +33,7 @@ pub(crate) struct Options {
 type Line = Vec<String>;
 
 pub(crate) fn run(options: &Options) -> Result<bool> {
-    let scratch =
-        tempfile::tempdir().map_err(|cause| Error::io("make", Path::new("a folder"), cause))?;
+    let scratch = error::scratch()?;
     let scratch = options.keep.as_deref().unwrap_or(scratch.path());
     let deal = scratch.join("deal.uwx.md");
     let line = |words: &[&dyn AsRef<Path>]| -> Line {

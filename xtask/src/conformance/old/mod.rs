@@ -12,14 +12,13 @@ pub(super) mod outline;
 mod receipts;
 mod suites;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::case::Case;
 use super::judge::{Failure, Fault};
-use crate::error::{self, Error, Result};
+use crate::error::{self, Result};
 use crate::implementation::Implementation;
 
 struct Suite {
@@ -133,7 +132,7 @@ impl Run {
         implementation: &Implementation,
     ) -> std::result::Result<Vec<String>, Failure> {
         let folder = case.folder();
-        fs::create_dir_all(&folder).map_err(|cause| Error::io("make", &folder, cause))?;
+        error::make_folder(&folder)?;
         let run = |command: &str, args: &[&str]| {
             let args: Vec<_> = args.iter().map(|&arg| arg.to_owned()).collect();
             match implementation.run(&folder, command, &args)? {
@@ -145,7 +144,7 @@ impl Run {
         for (name, text) in &self.files {
             let path = folder.join(name);
             let parent = path.parent().unwrap_or(&folder);
-            fs::create_dir_all(parent).map_err(|cause| Error::io("make", parent, cause))?;
+            error::make_folder(parent)?;
             error::write(&path, text)?;
         }
         let mut args = case.args.clone();
