@@ -48,14 +48,28 @@ pub(crate) fn create(
     written.map_err(|error| Failure::io("write", path, &error))
 }
 
-/// A file's bytes; `None` if nothing has its name.
-pub(crate) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
-    match files::try_bytes(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
-            Ok(None)
-        }
-        read => read.map(Some).map_err(|error| Failure::io("read", path, &error)),
+/// Makes the folder `target` with all of `files`, or with an error leaves nothing behind.
+pub(crate) fn create_folder<'a>(
+    target: &Path,
+    files: impl Iterator<Item = (&'a str, &'a [u8])>,
+) -> io::Result<()> {
+    if fs::symlink_metadata(target).is_ok() {
+        return Err(io::Error::new(io::ErrorKind::AlreadyExists, "it exists already"));
     }
+    let parent = folder(target);
+    // This error would otherwise name the temporary folder, which the user never asked for.
+    fs::metadata(parent)?;
+    let stage = Builder::new().prefix(".uwmd-").tempdir_in(parent)?;
+    let root = stage.path().join("folder");
+    for (name, bytes) in files {
+        let path = root.join(name);
+        // Two names may be one file where the disk ignores case; the second must not win.
+        fs::create_dir_all(path.parent().unwrap_or(&root))
+            .and_then(|()| fs::File::create_new(&path))
+            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+            .map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))?;
+    }
+    fs::rename(root, target).map(|()| settle(target))
 }
 
 fn swap(target: &Path, old: Option<&str>, new: &[u8]) -> io::Result<()> {

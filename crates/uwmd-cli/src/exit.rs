@@ -24,6 +24,14 @@ pub(crate) enum Exit {
 }
 
 impl Exit {
+    pub(crate) fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Verified => Self::Success,
+            Verdict::Unverifiable => Self::Unverifiable,
+            Verdict::Failed => Self::Failed,
+        }
+    }
+
     pub(crate) fn failed_if(failed: bool) -> Self {
         if failed { Self::Failed } else { Self::Success }
     }
@@ -60,6 +68,19 @@ impl Failure {
     /// `action` completes "cannot …", such as "read".
     pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         Self::Trouble(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    /// With no JSON on standard output, for a command whose output is for people or is a file.
+    pub(crate) fn in_words(self) -> Self {
+        match self {
+            Self::Refused(error) => Self::Declined(error.to_string()),
+            other => other,
+        }
+    }
+
+    /// As [`in_words`](Self::in_words), unless JSON was asked for.
+    pub(crate) fn in_words_unless(self, json: bool) -> Self {
+        if json { self } else { self.in_words() }
     }
 
     /// Tells the user, and gives the exit code.

@@ -1,7 +1,7 @@
 //! Reading the files that a command is given.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use uwmd_parse::{Document, JsonFile, ReadOptions, Rule};
@@ -28,6 +28,20 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
     try_bytes(path).map_err(|error| Failure::io("read", path, &error))
 }
 
+/// As [`bytes`]; `None` if nothing has that name.
+pub(crate) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    if_any(path, try_bytes(path).map(Some))
+}
+
+fn if_any(path: &Path, read: io::Result<Option<Vec<u8>>>) -> Result<Option<Vec<u8>>, Failure> {
+    match read {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
+            Ok(None)
+        }
+        read => read.map_err(|error| Failure::io("read", path, &error)),
+    }
+}
+
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -47,10 +61,24 @@ pub(crate) fn named(path: &Path) -> ReadOptions {
     ReadOptions::new().file_name(path.to_string_lossy())
 }
 
+/// What `reader` makes of a file's bytes under the file's name.
+pub(crate) fn read<T>(
+    path: &Path,
+    reader: impl FnOnce(Vec<u8>, &ReadOptions) -> T,
+) -> Result<T, Failure> {
+    Ok(reader(bytes(path)?, &named(path)))
+}
+
 pub(crate) fn deal(path: &Path) -> Result<Document, Failure> {
-    Ok(Document::read(bytes(path)?, &named(path))?)
+    Ok(read(path, Document::read)??)
 }
 
 pub(crate) fn json(path: &Path) -> Result<JsonFile, Failure> {
-    Ok(JsonFile::read(bytes(path)?, &named(path))?)
+    Ok(read(path, JsonFile::read)??)
+}
+
+/// A JSON file of the user's own. A fault in it says nothing of a deal, so it must not exit as a
+/// failed one.
+pub(crate) fn side_json(path: &Path) -> Result<JsonFile, Failure> {
+    read(path, JsonFile::read)?.map_err(|error| Failure::Trouble(error.to_string()))
 }

@@ -9,7 +9,7 @@ use uwmd_calc::metrics::find;
 use uwmd_parse::Document;
 use uwmd_verify::metrics::{self, CalcResult};
 
-use super::DealArgs;
+use super::args::DealArgs;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
 use crate::{files, output, suggest};

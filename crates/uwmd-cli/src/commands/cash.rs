@@ -1,12 +1,12 @@
 //! Dated cash: series, waterfalls and reserves.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use uwmd_parse::{JsonFile, Verdict};
 use uwmd_verify::{Options, cash_flows, reserves, waterfall};
 
-use super::{DealArgs, SectionArgs};
+use super::args::{DealArgs, SectionArgs};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output};
 
@@ -81,16 +81,11 @@ pub(crate) struct PlanFlags {
 impl PlanFlags {
     /// Adds the plans that the flags name.
     pub(crate) fn apply(&self, mut options: Options) -> Result<Options, Failure> {
-        // A plan that is not JSON says nothing of the deal, so it must not exit as a failed one.
-        let read = |path: &Path| {
-            JsonFile::read(files::bytes(path)?, &files::named(path))
-                .map_err(|error| Failure::Trouble(error.to_string()))
-        };
         for path in &self.draw_plan {
-            options = options.with_draw_plan(read(path)?);
+            options = options.with_draw_plan(files::side_json(path)?);
         }
         for path in &self.cash_flow_plan {
-            options = options.with_cash_flow_plan(read(path)?);
+            options = options.with_cash_flow_plan(files::side_json(path)?);
         }
         Ok(options)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use uwmd_edit::migrate::{MigrateError, Migrated, Migration, Need, Note};
 use uwmd_parse::Finding;
 
-use super::signing::{decline, say};
+use super::tell::{decline, say};
 use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
@@ -89,8 +89,7 @@ impl Migrate {
             return say(account);
         }
         output::exact(new.text())?;
-        // With standard error gone there is nobody left to tell.
-        let _ = account.iter().try_for_each(|line| writeln!(io::stderr(), "{}", Plain(line)));
+        account.iter().for_each(|line| output::aside(&format!("{}\n", Plain(line))));
         Ok(Exit::Success)
     }
 

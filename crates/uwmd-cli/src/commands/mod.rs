@@ -1,9 +1,11 @@
-//! The subcommands, one file for each group.
+//! The subcommands, one file for each group. `args`, `criteria`, `record` and `tell` serve them all.
 
+mod args;
 mod calc;
 mod cash;
 mod compose;
 mod convert;
+mod criteria;
 mod edit;
 mod explain;
 mod kit;
@@ -12,17 +14,17 @@ mod modules;
 mod pro_forma;
 mod reader;
 mod receipts;
+mod record;
 mod render;
 mod shell;
 mod signing;
 mod stack;
+mod tell;
 mod validate;
 mod verify;
 mod what_if;
 
-use std::path::PathBuf;
-
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::exit::Outcome;
 
@@ -105,24 +107,4 @@ impl Common {
         let Self::Verify(command) = self;
         command.run()
     }
-}
-
-/// The deal of a protocol command, whose output is always JSON.
-#[derive(Args)]
-pub(crate) struct DealArgs {
-    /// The deal
-    file: PathBuf,
-    /// Print JSON, as this command always does
-    #[arg(long)]
-    json: bool,
-}
-
-/// The deal and variant of a protocol command that checks one section.
-#[derive(Args)]
-pub(crate) struct SectionArgs {
-    #[command(flatten)]
-    deal: DealArgs,
-    /// Check this variant, not the one that the standard's order selects
-    #[arg(long, value_name = "NAME")]
-    variant: Option<String>,
 }

@@ -1,7 +1,6 @@
 //! `uwmd module`, and the flags that load modules for `uwmd verify` and `uwmd validate`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
 
 use clap::{Args, Subcommand, ValueEnum};
 use serde::Serialize;
@@ -102,9 +101,6 @@ pub(crate) struct ModuleFlags {
     known_module: Vec<PathBuf>,
     #[command(flatten)]
     policy: PolicyFlag,
-    /// The modules, loaded once for all deals.
-    #[arg(skip)]
-    loaded: OnceLock<Arc<Registry>>,
 }
 
 impl ModuleFlags {
@@ -117,9 +113,7 @@ impl ModuleFlags {
         if self.module.is_empty() && self.known_module.is_empty() {
             return Ok(options);
         }
-        let registry =
-            self.loaded.get().cloned().map_or_else(|| self.load(keys).map(Arc::new), Ok)?;
-        Ok(options.modules(Arc::clone(self.loaded.get_or_init(|| registry))))
+        Ok(options.modules(self.load(keys)?))
     }
 
     fn load(&self, keys: Option<KeyStore>) -> Result<Registry, Failure> {
@@ -236,10 +230,7 @@ pub(crate) struct Run {
 
 impl Run {
     fn run(self) -> Outcome {
-        self.report().map_err(|failure| match failure {
-            Failure::Refused(error) if !self.json => Failure::Declined(error.to_string()),
-            other => other,
-        })
+        self.report().map_err(|failure| failure.in_words_unless(self.json))
     }
 
     fn report(&self) -> Outcome {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use uwmd_exchange::convert::Descriptor;
 use uwmd_parse::{AssetClass, FORMAT_VERSION};
 
-use super::DealArgs;
+use super::args::DealArgs;
 use crate::exit::{Exit, Outcome};
 use crate::{files, output};
 

@@ -12,8 +12,8 @@ use uwmd_verify::Options;
 use uwmd_verify::protocol::ProtocolError;
 use uwmd_verify::receipt::{ASSURANCE, Input, Issuer, Receipt, Verifier};
 
-use super::DealArgs;
-use super::signing::{self, When};
+use super::args::{DealArgs, When};
+use super::{record, signing};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{disk, files, output};
 
@@ -169,17 +169,17 @@ impl ReceiptFlags {
     /// Adds what the flags name to the options for a deal.
     pub(crate) fn apply(&self, deal: &Path, mut options: Options) -> Result<Options, Failure> {
         let receipt = |path| read(path)?.map_err(|error| Failure::Trouble(error.to_string()));
-        let beside = signing::beside(deal, signing::RECEIPT);
+        let beside = record::receipt_of(deal);
         if let Some(path) = &self.receipt {
             options = options.with_receipt(receipt(path)?);
-        } else if let Some(bytes) = disk::bytes_if_any(&beside)? {
+        } else if let Some(bytes) = files::bytes_if_any(&beside)? {
             options = options.with_receipt_bytes(bytes, &files::named(&beside));
         }
         for (id, digest) in held_inputs(self.inputs.as_deref())? {
             options = options.with_receipt_input(id, digest);
         }
         for [receipt_path, path] in self.member.as_chunks().0 {
-            let deal = lite::read(files::bytes(path)?, &files::named(path))
+            let deal = files::read(path, lite::read)?
                 .map_err(|refusal| Failure::Trouble(refusal.to_string()))?;
             options = options.with_member(receipt(receipt_path)?, deal);
         }
@@ -189,7 +189,7 @@ impl ReceiptFlags {
 
 /// A file that cannot be opened is trouble; one that is no receipt is the protocol's refusal.
 fn read(path: &Path) -> Result<Result<Receipt, ProtocolError>, Failure> {
-    Ok(Receipt::read(files::bytes(path)?, &files::named(path)))
+    files::read(path, Receipt::read)
 }
 
 fn held_inputs(path: Option<&Path>) -> Result<Vec<(String, Digest)>, Failure> {
@@ -200,9 +200,7 @@ fn held_inputs(path: Option<&Path>) -> Result<Vec<(String, Digest)>, Failure> {
 
 /// A JSON file of the user's, read strictly so that a repeated member is not dropped in silence.
 fn side_file<T: DeserializeOwned>(path: &Path) -> Result<T, Failure> {
-    let file = uwmd_parse::JsonFile::read(files::bytes(path)?, &files::named(path))
-        .map_err(|error| Failure::Trouble(error.to_string()))?;
-    serde_json::from_str(file.root().raw())
+    serde_json::from_str(files::side_json(path)?.root().raw())
         .map_err(|error| Failure::Trouble(format!("{}: {error}", path.display())))
 }
 

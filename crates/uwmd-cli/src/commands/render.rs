@@ -8,7 +8,7 @@ use uwmd_parse::{Date, lite};
 use uwmd_render::Html;
 
 use super::verify::CheckFlags;
-use super::{compose, signing};
+use super::{args, compose};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{disk, files, output};
 
@@ -108,7 +108,8 @@ impl Report {
         let (bytes, read) = (deal_bytes(&self.file)?, files::named(&self.file));
         let options = self.checks.options(&self.file)?;
         let grids = self.grid.iter().map(|path| files::json(path));
-        let grids = grids.collect::<Result<Vec<_>, _>>().map_err(in_words)?;
+        // A refusal as JSON on standard output would be taken for the report.
+        let grids = grids.collect::<Result<Vec<_>, _>>().map_err(Failure::in_words)?;
 
         let record = lite::read(bytes.clone(), &read).ok();
         let resolution = record.as_ref().map(|record| options.resolve(record));
@@ -124,7 +125,7 @@ impl Report {
             let unusable = |error| Failure::Trouble(format!("{}: {error}", path.display()));
             html = html.grid(grid.root()).map_err(unusable)?;
         }
-        let page = html.render().map_err(|error| in_words(error.into()))?;
+        let page = html.render().map_err(|error| Failure::Declined(error.to_string()))?;
         match &self.output {
             Some(path) => {
                 disk::write(path, page)?;
@@ -156,7 +157,7 @@ impl Report {
 
     /// The day of `--now`, or else today in UTC.
     fn day(&self) -> Option<Date> {
-        let today = || signing::clock().map(|now| now.to_string());
+        let today = || args::clock().map(|now| now.to_string());
         Date::parse(self.checks.now().map(str::to_owned).or_else(today)?.get(..10)?)
     }
 }
@@ -167,12 +168,4 @@ fn deal_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
         return Err(Failure::Trouble(format!("{path} is a package; name one deal in it")));
     }
     files::bytes(path)
-}
-
-/// A refusal as JSON on standard output would be taken for the report.
-fn in_words(failure: Failure) -> Failure {
-    match failure {
-        Failure::Refused(error) => Failure::Declined(error.to_string()),
-        other => other,
-    }
 }

@@ -10,7 +10,7 @@ use uwmd_verify::lease_up::ProjectionPlan;
 use uwmd_verify::protocol::{ProtocolError, SectionReport};
 use uwmd_verify::{assembly, capital_stack, lease_up};
 
-use super::{DealArgs, SectionArgs};
+use super::args::{DealArgs, SectionArgs};
 use crate::exit::{Exit, Outcome};
 use crate::{files, output};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, DirEntry};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -122,27 +122,4 @@ pub(super) fn read_all(root: &Path) -> Result<Contents, Failure> {
         }
     }
     Ok(contents)
-}
-
-/// Makes the folder `target` with all of `files`, or with an error leaves nothing behind.
-pub(super) fn create<'a>(
-    target: &Path,
-    files: impl Iterator<Item = (&'a str, &'a [u8])>,
-) -> io::Result<()> {
-    if fs::symlink_metadata(target).is_ok() {
-        return Err(io::Error::new(io::ErrorKind::AlreadyExists, "it exists already"));
-    }
-    let parent = here(target.parent().unwrap_or(target));
-    // This error would otherwise name the temporary folder, which the user never asked for.
-    fs::metadata(parent)?;
-    let stage = tempfile::Builder::new().prefix(".uwmd-").tempdir_in(parent)?;
-    let root = stage.path().join("package");
-    for (name, bytes) in files {
-        let path = root.join(name);
-        // Two names may be one file where the disk ignores case; the second must not win.
-        fs::create_dir_all(path.parent().unwrap_or(&root))
-            .and_then(|()| fs::File::create_new(&path)?.write_all(bytes))
-            .map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))?;
-    }
-    fs::rename(root, target)
 }

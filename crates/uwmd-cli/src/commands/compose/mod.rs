@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 use serde_json::json;
-use uwmd_parse::{Finding, Severity, Verdict};
+use uwmd_parse::{Finding, Verdict};
 use uwmd_verify::Options;
 use uwmd_verify::composition::{self, Bounds, Part};
 
 use self::folder::Beside;
 pub(crate) use self::package::{Checked, is_package, open as open_package, open_manifest};
+use super::tell::has_errors;
 use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
@@ -88,10 +89,8 @@ pub(crate) struct Compose {
 
 impl Compose {
     fn run(self) -> Outcome {
-        let record = files::deal(&self.file).map_err(|failure| match failure {
-            Failure::Refused(error) if !self.json => Failure::Declined(error.to_string()),
-            other => other,
-        })?;
+        let record =
+            files::deal(&self.file).map_err(|failure| failure.in_words_unless(self.json))?;
         let parts = Beside::new(&self.file, self.source.parts.as_deref())?;
         let resolution = composition::resolve(&record, &parts);
         let whole = resolution.deal().filter(|_| resolution.verdict() == Verdict::Verified);
@@ -108,7 +107,7 @@ impl Compose {
         } else {
             complain(resolution.findings());
         }
-        Ok(exit_of(resolution.verdict()))
+        Ok(Exit::of(resolution.verdict()))
     }
 }
 
@@ -123,7 +122,7 @@ pub(crate) struct CheckPart {
 
 impl CheckPart {
     fn run(self) -> Outcome {
-        let read = Part::read(files::bytes(&self.file)?, &files::named(&self.file));
+        let read = files::read(&self.file, Part::read)?;
         let findings = read.as_ref().map_or_else(Clone::clone, Part::findings);
         let (part, is_faulty) = (read.ok(), has_errors(&findings));
         if self.json {
@@ -146,18 +145,6 @@ impl CheckPart {
         }
         Ok(Exit::failed_if(is_faulty))
     }
-}
-
-fn exit_of(verdict: Verdict) -> Exit {
-    match verdict {
-        Verdict::Verified => Exit::Success,
-        Verdict::Unverifiable => Exit::Unverifiable,
-        Verdict::Failed => Exit::Failed,
-    }
-}
-
-fn has_errors(findings: &[Finding]) -> bool {
-    findings.iter().any(|finding| finding.severity() == Severity::Error)
 }
 
 /// Findings go to standard error where standard output may be a file.

@@ -9,7 +9,8 @@ use uwmd_integrity::Digest;
 use uwmd_parse::{Finding, Verdict};
 use uwmd_verify::Options;
 
-use super::{PartFlags, complain, exit_of, folder, has_errors};
+use super::{PartFlags, complain, folder};
+use crate::commands::tell::{count, has_errors};
 use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
@@ -110,8 +111,7 @@ fn say(path: &Path, what: &str) -> Outcome {
 }
 
 fn members(package: &Package) -> String {
-    let number = package.manifest().members().len();
-    format!("{number} member{}", if number == 1 { "" } else { "s" })
+    count(package.manifest().members().len(), "member", "members")
 }
 
 fn write_manifest(folder: &Path, id: Option<&str>) -> Outcome {
@@ -141,14 +141,15 @@ fn unpack(archive: &Path, output: &Path) -> Outcome {
         return Err(refuse(findings));
     }
     complain(&findings);
-    folder::create(output, package.files()).map_err(|error| Failure::io("make", output, &error))?;
+    disk::create_folder(output, package.files())
+        .map_err(|error| Failure::io("make", output, &error))?;
     say(output, &members(&package))
 }
 
 /// A package's manifest, which may also be a file on its own.
 pub(crate) fn open_manifest(path: &Path) -> Result<Result<Manifest, Vec<Finding>>, Failure> {
     if path.extension().is_some_and(|it| it == "json") && !is_packed(path) {
-        return Ok(Manifest::read(files::bytes(path)?, &files::named(path)));
+        return files::read(path, Manifest::read);
     }
     Ok(open(path)?.map(|package| package.manifest().clone()))
 }
@@ -196,7 +197,7 @@ impl Checked {
             Ok(package) => (package.verify(options, flags.bounds()), Some(package)),
             Err(faults) => (Verification::refused(faults), None),
         };
-        let exit = exit_of(verification.verdict());
+        let exit = Exit::of(verification.verdict());
         let file = path.to_string_lossy().into_owned();
         Ok(Self { file, package, verification, exit })
     }
@@ -218,13 +219,12 @@ impl Checked {
         };
         let tally = [Verdict::Failed, Verdict::Unverifiable, Verdict::Verified].map(|verdict| {
             let number = all.deals().filter(|(_, report)| report.verdict() == verdict).count();
-            let plural = if number == 1 { "" } else { "s" };
-            if number == 0 { String::new() } else { format!("; {number} deal{plural} {verdict}") }
+            let deals = count(number, "deal", "deals");
+            if number == 0 { String::new() } else { format!("; {deals} {verdict}") }
         });
         let files = match all.findings().len() {
             0 => "every file matches the manifest".to_owned(),
-            1 => "1 finding on the package".to_owned(),
-            number => format!("{number} findings on the package"),
+            number => format!("{} on the package", count(number, "finding", "findings")),
         };
         let word = all.verdict().to_string().to_uppercase();
         all.deals().map(report).collect::<String>()

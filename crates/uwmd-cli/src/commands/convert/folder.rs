@@ -6,9 +6,8 @@ use std::{fs, io};
 use uwmd_exchange::convert::Bundle;
 
 use super::Stop;
-use crate::disk::{self, Readers};
 use crate::exit::Failure;
-use crate::files;
+use crate::{disk, files};
 
 pub(super) fn read(root: &Path) -> Result<Bundle, Stop> {
     let failed = |path: &Path, error| Failure::io("read", path, &error);
@@ -41,18 +40,9 @@ pub(super) fn read(root: &Path) -> Result<Bundle, Stop> {
 
 /// The folder appears whole or not at all.
 pub(super) fn write(folder: &Path, bundle: &Bundle) -> Result<(), Failure> {
-    let failed = |error| Failure::io("write", folder, &error);
     if folder.symlink_metadata().is_ok() {
         return Err(Failure::Trouble(format!("{} exists; name a new folder", folder.display())));
     }
-    let parent = folder.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::metadata(parent).map_err(failed)?;
-    let staging = tempfile::Builder::new().prefix(".uwmd-").tempdir_in(parent).map_err(failed)?;
-    let staged = staging.path().join("bundle");
-    for (name, bytes) in bundle.files() {
-        let path = staged.join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
-        disk::create(&path, bytes, Readers::Usual)?;
-    }
-    fs::rename(staged, folder).map_err(failed)
+    disk::create_folder(folder, bundle.files())
+        .map_err(|error| Failure::io("write", folder, &error))
 }

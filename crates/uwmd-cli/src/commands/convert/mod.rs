@@ -2,7 +2,6 @@
 
 mod folder;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, ValueEnum};
@@ -14,7 +13,7 @@ use uwmd_integrity::Digest;
 use uwmd_parse::Finding;
 use uwmd_parse::lite::Compilation;
 
-use super::signing::say;
+use super::tell::say;
 use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output, text};
@@ -292,8 +291,7 @@ impl Convert {
         if !self.stdout {
             return output::text(&shown);
         }
-        // With standard error gone there is nobody left to tell.
-        let _ = anstream::stderr().write_all(shown.as_bytes());
+        output::aside(&shown);
         Ok(())
     }
 }

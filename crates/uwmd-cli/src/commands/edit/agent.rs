@@ -11,7 +11,7 @@ use uwmd_verify::modules::Shape;
 use super::flags::{Terms, usage};
 use super::operation::{Answer, Delivery};
 use super::program::{Limits, Program};
-use crate::commands::signing::decline;
+use crate::commands::tell::decline;
 use crate::disk::{self, Readers};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output};
@@ -69,7 +69,7 @@ impl Agent {
         if let Some(path) = self.record.as_ref().filter(|path| path.exists()) {
             return Err(Failure::Trouble(format!("{} exists already", path.display())));
         }
-        let deal = match Document::read(files::bytes(&self.file)?, &files::named(&self.file)) {
+        let deal = match files::read(&self.file, Document::read)? {
             Ok(deal) => deal,
             Err(error) => return self.delivery.refuse(error.into()),
         };

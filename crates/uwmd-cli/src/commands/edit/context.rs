@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use serde_json::json;
 use uwmd_edit::agent::{Layer, Profile};
 
-use crate::commands::signing::{deal, say};
+use crate::commands::args::one_of;
+use crate::commands::record::deal_for;
+use crate::commands::tell::say;
 use crate::exit::{Exit, Failure, Outcome};
-use crate::{files, output};
+use crate::output;
 
 #[derive(Args)]
 pub(crate) struct Layers {
@@ -61,7 +63,7 @@ impl Context {
         if self.profile != Profile::Relevant && !self.sections.is_empty() {
             return Err(Failure::Trouble("--sections goes with --profile relevant".to_owned()));
         }
-        let deal = if self.json { files::deal(&self.file)? } else { deal(&self.file)? };
+        let deal = deal_for(&self.file, self.json)?;
         let sections: Vec<_> = self.sections.iter().map(String::as_str).collect();
         let excerpt = self.profile.excerpt(&deal, &sections, self.max_tokens);
         if self.json {
@@ -76,6 +78,5 @@ impl Context {
 }
 
 fn profile() -> impl TypedValueParser<Value = Profile> {
-    PossibleValuesParser::new(Profile::ALL.iter().map(|profile| profile.id()))
-        .try_map(|id| Profile::from_id(&id).ok_or("no such profile"))
+    one_of(Profile::ALL.iter().map(|profile| profile.id()), Profile::from_id)
 }

@@ -6,9 +6,10 @@ use clap::Args;
 use uwmd_edit::{Diff, Edited, FieldChange, MetricChange};
 use uwmd_parse::{Document, Figure, Value, quantize};
 
-use crate::commands::signing::{deal, say};
+use crate::commands::record::deal_for;
+use crate::commands::tell::say;
 use crate::exit::{Exit, Outcome};
-use crate::{files, output};
+use crate::output;
 
 #[derive(Args)]
 pub(crate) struct Compare {
@@ -23,8 +24,8 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub(super) fn run(self) -> Outcome {
-        let read = if self.json { files::deal } else { deal };
-        let (before, after) = (read(&self.before)?, read(&self.after)?);
+        let (before, after) =
+            (deal_for(&self.before, self.json)?, deal_for(&self.after, self.json)?);
         let diff = Diff::between(&before, &after);
         if self.json {
             return output::json(&diff).map(|()| Exit::Success);

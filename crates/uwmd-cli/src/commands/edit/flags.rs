@@ -4,12 +4,13 @@ use std::env;
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use uwmd_edit::{Confidence, Editor};
 use uwmd_integrity::Digest;
 
-use crate::commands::signing::{When, keystore};
-use crate::commands::validate::policies;
+use crate::commands::args::{When, content_hash, one_of};
+use crate::commands::criteria::policies;
+use crate::commands::signing::keystore;
 use crate::exit::{Failure, Outcome};
 use crate::files;
 
@@ -90,7 +91,7 @@ pub(super) struct Writer {
     #[arg(long, value_name = "VERSION")]
     agent_version: Option<String>,
     /// The content hash of the block as you read it; `uwmd hash` shows it
-    #[arg(long, value_name = "HEX", value_parser = digest)]
+    #[arg(long, value_name = "HEX", value_parser = content_hash)]
     parent_hash: Option<Digest>,
     #[command(flatten)]
     terms: Terms,
@@ -109,10 +110,5 @@ impl Writer {
 }
 
 fn confidence() -> impl TypedValueParser<Value = Confidence> {
-    PossibleValuesParser::new(Confidence::IDS)
-        .try_map(|id| Confidence::from_id(&id).ok_or("no such level"))
-}
-
-fn digest(text: &str) -> Result<Digest, &'static str> {
-    Digest::from_hex(text).ok_or("not 64 lower-case hexadecimal digits")
+    one_of(Confidence::IDS, Confidence::from_id)
 }

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use uwmd_edit::{Editor, Starter};
 use uwmd_parse::AssetClass;
 
 use super::flags::actor;
 use super::refused;
-use crate::commands::signing::{When, randomize, say};
+use crate::commands::args::{When, one_of};
+use crate::commands::signing::randomize;
+use crate::commands::tell::say;
 use crate::disk::{self, Readers};
 use crate::exit::{Failure, Outcome};
 
@@ -61,6 +63,5 @@ impl Init {
 }
 
 fn class() -> impl TypedValueParser<Value = AssetClass> {
-    PossibleValuesParser::new(AssetClass::ALL.iter().map(|class| class.id()))
-        .try_map(|id| AssetClass::from_id(&id).ok_or("no such class"))
+    one_of(AssetClass::ALL.iter().map(|class| class.id()), AssetClass::from_id)
 }

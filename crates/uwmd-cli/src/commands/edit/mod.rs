@@ -16,7 +16,8 @@ pub(super) use flags::Terms;
 use uwmd_edit::{EditError, Edited};
 use uwmd_parse::Document;
 
-use super::signing::{decline, save, say};
+use super::record::save;
+use super::tell::{decline, say};
 use crate::exit::{Failure, Outcome};
 
 #[derive(Subcommand)]

@@ -9,7 +9,8 @@ use uwmd_parse::{Document, JsonFile};
 
 use super::flags::Writer;
 use super::{diff, refused};
-use crate::commands::signing::{save, say};
+use crate::commands::record::save;
+use crate::commands::tell::say;
 use crate::exit::{Exit, Outcome};
 use crate::{files, output};
 
@@ -27,9 +28,8 @@ pub(crate) struct Apply {
 
 impl Apply {
     pub(super) fn run(self) -> Outcome {
-        let deal = Document::read(files::bytes(&self.file)?, &files::named(&self.file));
-        let operation =
-            JsonFile::read(files::bytes(&self.operation)?, &files::named(&self.operation));
+        let deal = files::read(&self.file, Document::read)?;
+        let operation = files::read(&self.operation, JsonFile::read)?;
         self.writer.with(|editor| {
             let outcome = deal
                 .map_err(EditError::from)

@@ -8,7 +8,8 @@ use uwmd_parse::{JsonFile, Kind};
 
 use super::flags::Writer;
 use super::{finish, refused};
-use crate::commands::signing::{deal, say};
+use crate::commands::record::deal;
+use crate::commands::tell::say;
 use crate::exit::{Failure, Outcome};
 use crate::{output, suggest};
 

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use uwmd_exchange::Profile;
 use uwmd_exchange::facts::{self, Entry, Facts, Purpose, Selection, Sources};
 
-use super::{Answer, Either, count};
-use crate::commands::{compose, signing};
+use super::{Answer, Either};
+use crate::commands::args::one_of;
+use crate::commands::tell::count;
+use crate::commands::{compose, record};
 use crate::exit::{Exit, Outcome};
 use crate::output;
 
@@ -106,7 +108,7 @@ impl Input {
 
 impl Project {
     fn run(self) -> Outcome {
-        let deal = signing::deal(&self.deal)?;
+        let deal = record::deal(&self.deal)?;
         self.input.with(|facts| {
             let none = Selection::new(&self.deal_id, &self.currency);
             let selection = self.fact.iter().fold(none, |all, fact| match fact.split_once('@') {
@@ -133,6 +135,7 @@ fn describe(entry: &Entry<'_>) -> String {
 }
 
 fn purpose() -> impl TypedValueParser<Value = Purpose> {
-    PossibleValuesParser::new(Purpose::ALL.iter().map(|&it| Profile::Facts(it).id()))
-        .try_map(|id| Profile::from_id(&id).and_then(Profile::purpose).ok_or("no such profile"))
+    one_of(Purpose::ALL.iter().map(|&it| Profile::Facts(it).id()), |id| {
+        Profile::from_id(id).and_then(Profile::purpose)
+    })
 }

@@ -6,7 +6,8 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use uwmd_exchange::lease::{LeaseAbstract, Row};
 
-use super::{Answer, Either, count, faults};
+use super::{Answer, Either, faults};
+use crate::commands::tell::count;
 use crate::exit::Outcome;
 
 #[derive(Subcommand)]

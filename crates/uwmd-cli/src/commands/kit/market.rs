@@ -7,9 +7,11 @@ use serde_json::json;
 use uwmd_exchange::market::{Current, MarketData, Query};
 use uwmd_parse::{Date, Document};
 
-use super::{Answer, count, faults, markdown};
+use super::{Answer, faults, markdown};
+use crate::commands::args::When;
 use crate::commands::edit::{Terms, finish, refused};
-use crate::commands::signing::{self, When, decline};
+use crate::commands::record;
+use crate::commands::tell::{count, decline};
 use crate::exit::{Exit, Failure, Outcome};
 
 #[derive(Subcommand)]
@@ -45,7 +47,7 @@ pub(crate) struct Validate {
 
 impl Validate {
     fn run(self) -> Outcome {
-        let deal = self.deal.as_deref().map(signing::deal).transpose()?;
+        let deal = self.deal.as_deref().map(record::deal).transpose()?;
         self.answer.of(markdown(&self.file)?.map_err(faults), |document| {
             self.answer.of(MarketData::read(&document), |data| {
                 let findings = deal.map(|deal| data.confirm(&deal)).unwrap_or_default();
@@ -157,7 +159,7 @@ pub(crate) struct Promote {
 
 impl Promote {
     fn run(self) -> Outcome {
-        let (deal, answer) = (signing::deal(&self.file)?, Answer { json: self.json });
+        let (deal, answer) = (record::deal(&self.file)?, Answer { json: self.json });
         let class = deal.frontmatter().str_at("asset_class");
         self.scope.with(&self.terms.when, class, &answer, |current| {
             if let Some(stale) = &current.staleness {

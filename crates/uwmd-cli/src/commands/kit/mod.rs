@@ -11,9 +11,9 @@ use clap::{Args, Subcommand};
 use serde_json::{Value as Json, json};
 use uwmd_exchange::facts::Sources;
 use uwmd_exchange::{Carrier, Profile};
-use uwmd_parse::{Document, Finding, JsonFile, ParseError, Severity};
+use uwmd_parse::{Document, Finding, JsonFile, ParseError};
 
-use super::signing::say;
+use super::tell::{has_errors, say};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output, text};
 
@@ -103,7 +103,7 @@ impl Answer {
         mut result: Json,
         lines: impl IntoIterator<Item = String>,
     ) -> Outcome {
-        let is_faulty = findings.iter().any(|it| it.severity() == Severity::Error);
+        let is_faulty = has_errors(findings);
         if self.json {
             result["ok"] = json!(!is_faulty && result["ok"] != false);
             result["issues"] = json!(findings);
@@ -141,20 +141,9 @@ impl Either {
 }
 
 fn markdown(path: &Path) -> Result<Result<Document, ParseError>, Failure> {
-    Ok(Document::read(files::bytes(path)?, &files::named(path)))
+    files::read(path, Document::read)
 }
 
 fn faults(error: ParseError) -> Vec<Finding> {
     vec![error.finding().clone()]
-}
-
-/// `number` and the noun that fits it.
-fn count(number: usize, one: &str, several: &str) -> String {
-    format!("{number} {}", if number == 1 { one } else { several })
-}
-
-/// An argument of the form `NAME=VALUE`.
-fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let split = text.split_once('=').filter(|(name, value)| !name.is_empty() && !value.is_empty());
-    split.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("it needs a `=`")
 }

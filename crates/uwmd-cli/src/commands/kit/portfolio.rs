@@ -7,8 +7,9 @@ use serde_json::json;
 use uwmd_exchange::portfolio::{Bridge, Edge, Portfolio};
 use uwmd_parse::JsonFile;
 
-use super::{Answer, count, faults, pair};
-use crate::commands::{compose, signing};
+use super::{Answer, faults};
+use crate::commands::tell::count;
+use crate::commands::{compose, record};
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output, suggest, text};
 
@@ -58,14 +59,14 @@ impl Command {
 }
 
 fn with(path: &Path, answer: &Answer, then: impl FnOnce(Portfolio<'_>) -> Outcome) -> Outcome {
-    let file = JsonFile::read(files::bytes(path)?, &files::named(path)).map_err(faults);
+    let file = files::read(path, JsonFile::read)?.map_err(faults);
     answer.of(file, |file| answer.of(Portfolio::read(file.root()), then))
 }
 
 fn validate(portfolio: &Portfolio<'_>, deals: &[(String, String)], answer: &Answer) -> Outcome {
     let mut findings = Vec::new();
     for (entity, path) in deals {
-        findings.extend(portfolio.confirm(entity, &signing::deal(path.as_ref())?));
+        findings.extend(portfolio.confirm(entity, &record::deal(path.as_ref())?));
     }
     let (entities, edges) = (portfolio.entities().len(), portfolio.edges().len());
     let others = portfolio.uninterpreted();
@@ -120,4 +121,10 @@ fn stand_in(text: &str) -> Result<[String; 3], &'static str> {
     let (member, entity) = pair(text)?;
     let (kind, id) = entity.split_once(':').ok_or("it needs a `:` after the type")?;
     Ok([member, kind.to_owned(), id.to_owned()])
+}
+
+/// An argument of the form `NAME=VALUE`.
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let split = text.split_once('=').filter(|(name, value)| !name.is_empty() && !value.is_empty());
+    split.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("it needs a `=`")
 }

@@ -8,9 +8,11 @@ use uwmd_edit::{StampError, Stamping};
 use uwmd_integrity::{Digest, content_hash, envelope_digest, label, stated_hash};
 use uwmd_parse::{Block, BlockStatus};
 
-use super::{deal, decline, save, say};
+use crate::commands::args;
+use crate::commands::record::{deal, deal_for, save};
+use crate::commands::tell::{decline, say};
 use crate::exit::{Exit, Outcome};
-use crate::{files, output};
+use crate::output;
 
 #[derive(Args)]
 #[command(mut_group("Choice", |group| group.requires("write")))]
@@ -37,15 +39,11 @@ pub(super) struct Choice {
     #[arg(long, value_name = "NAME")]
     actor: Option<String>,
     /// Stop unless the block still has this hash, which you noted when you reviewed it
-    #[arg(long, value_name = "HASH", requires = "section", value_parser = digest)]
+    #[arg(long, value_name = "HASH", requires = "section", value_parser = args::content_hash)]
     expect: Option<Digest>,
     /// Accept changed blocks: replace hashes and links that do not hold, and drop false signatures
     #[arg(long, conflicts_with = "expect")]
     rehash: bool,
-}
-
-fn digest(text: &str) -> Result<Digest, &'static str> {
-    Digest::from_hex(text).ok_or("not 64 lower-case hexadecimal digits")
 }
 
 impl Choice {
@@ -103,7 +101,7 @@ impl Hash {
         if self.write {
             return write(&self.file, &self.choice.stamping());
         }
-        let deal = if self.json { files::deal(&self.file)? } else { deal(&self.file)? };
+        let deal = deal_for(&self.file, self.json)?;
         let blocks = deal.blocks().map(Row::from).collect();
         let listing = Listing { blocks, digest: envelope_digest(&deal) };
         if self.json {

@@ -5,11 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use uwmd_integrity::{Algorithm, KeyError, KeyStore, PublicKey, SigningKey};
 use zeroize::Zeroizing;
 
-use super::{beside, say};
+use crate::commands::args::one_of;
+use crate::commands::record::beside;
+use crate::commands::tell::say;
 use crate::disk::{self, Readers};
 use crate::exit::{Failure, Outcome};
 use crate::files;
@@ -77,7 +79,7 @@ impl Trust {
             .and_then(|key| self.kid.iter().try_fold(key, |key, kid| key.with_kid(kid)))
             .map_err(|error| unusable(&self.key, error))?;
         let store = &self.keystore;
-        let old = disk::bytes_if_any(store)?.map(|bytes| text(store, bytes)).transpose()?;
+        let old = files::bytes_if_any(store)?.map(|bytes| text(store, bytes)).transpose()?;
         let before = old.as_deref().map_or(KeyStore::EMPTY_FILE, String::as_str);
         let after = KeyStore::add_to_file(before, &key, self.description.as_deref());
         let (kid, name) = (key.kid(), store.display());
@@ -126,8 +128,7 @@ pub(crate) fn randomize(bytes: &mut [u8]) -> Result<(), Failure> {
 }
 
 pub(super) fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
-    PossibleValuesParser::new(Algorithm::ALL.iter().map(|algorithm| algorithm.id()))
-        .try_map(|id| Algorithm::from_id(&id).ok_or("no such algorithm"))
+    one_of(Algorithm::ALL.iter().map(|algorithm| algorithm.id()), Algorithm::from_id)
 }
 
 fn text(path: &Path, bytes: Vec<u8>) -> Result<Zeroizing<String>, Failure> {

@@ -6,8 +6,9 @@ use clap::Args;
 use uwmd_verify::modules::Refusal;
 
 use super::keys::Signer;
-use super::{When, decline, say};
+use crate::commands::args::When;
 use crate::commands::modules;
+use crate::commands::tell::{decline, say};
 use crate::exit::{Failure, Outcome};
 use crate::{disk, files};
 

@@ -12,7 +12,9 @@ use uwmd_verify::receipt::Receipt;
 use super::hash::{self, Choice};
 use super::keys::Signer;
 use super::module::SignModule;
-use super::{When, deal, decline, say, sidecar};
+use crate::commands::args::When;
+use crate::commands::record::{deal, signature_of};
+use crate::commands::tell::{decline, say};
 use crate::exit::{Failure, Outcome};
 use crate::{disk, files};
 
@@ -94,9 +96,9 @@ impl Whole {
         let signature = DocumentSignature::sign(&deal, &key, &now)
             .map_err(|finding| decline([&finding], "not signed: the deal is ambiguous"))?;
 
-        let path = self.output.unwrap_or_else(|| sidecar(&self.file));
+        let path = self.output.unwrap_or_else(|| signature_of(&self.file));
         let name = path.display();
-        let existing = disk::bytes_if_any(&path)?;
+        let existing = files::bytes_if_any(&path)?;
         if let Some(bytes) = &existing {
             let file = JsonFile::read(bytes.clone(), &ReadOptions::new()).ok();
             let Some(old) = file.and_then(|file| DocumentSignature::read(&file).ok()) else {

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use uwmd_integrity::capability::{self, Grant, Operation, Write};
 
 use super::keys::{self, Signer};
-use super::{When, deal, say};
+use crate::commands::args::{When, one_of};
+use crate::commands::record::{deal, deal_for};
+use crate::commands::tell::say;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::{files, output};
 
@@ -115,7 +117,7 @@ impl Check {
         let section =
             section.ok_or_else(|| Failure::Trouble(format!("{} needs --section", self.op.id())))?;
         let (keys, now) = (keys::keystore(&self.keystore)?, self.when.resolve()?.unix());
-        let deal = if self.json { files::deal(&self.file)? } else { deal(&self.file)? };
+        let deal = deal_for(&self.file, self.json)?;
         let token = self.token.as_deref().map(files::bytes).transpose()?;
         let token = token.as_deref().map(String::from_utf8_lossy);
         let write = Write::new(&self.source, self.op, section);
@@ -142,6 +144,5 @@ impl Check {
 }
 
 fn operation() -> impl TypedValueParser<Value = Operation> {
-    PossibleValuesParser::new(Operation::ALL.iter().map(|operation| operation.id()))
-        .try_map(|id| Operation::from_id(&id).ok_or("no such operation"))
+    one_of(Operation::ALL.iter().map(|operation| operation.id()), Operation::from_id)
 }

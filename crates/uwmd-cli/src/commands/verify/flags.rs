@@ -4,15 +4,14 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use clap::Args;
-use uwmd_parse::Verdict;
 use uwmd_verify::{Options, Report};
 
 use crate::commands::cash::PlanFlags;
 use crate::commands::compose::PartFlags;
+use crate::commands::criteria::ValidationFlags;
 use crate::commands::modules::ModuleFlags;
 use crate::commands::receipts::ReceiptFlags;
 use crate::commands::signing::KeyFlags;
-use crate::commands::validate::ValidationFlags;
 use crate::exit::{Exit, Failure};
 
 /// What every command takes that runs all checks on a deal.
@@ -44,7 +43,7 @@ pub(crate) struct CheckFlags {
 impl CheckFlags {
     /// The options for the deal at `path`, with the files beside it that bear on it.
     pub(crate) fn options(&self, path: &Path) -> Result<Options, Failure> {
-        let options = self.keys.apply(path, self.parts.apply(path, self.shared()?)?)?;
+        let options = self.keys.beside(path, self.parts.apply(path, self.shared()?)?)?;
         if self.integrity {
             return Ok(options);
         }
@@ -56,11 +55,12 @@ impl CheckFlags {
         let load = || {
             let keys = self.keys.load()?;
             let options = match (self.integrity, self.standard_only) {
-                (true, _) => return Ok(Options::new().integrity_only()),
+                (true, _) => return Ok(self.keys.apply(keys, Options::new().integrity_only())),
                 (_, true) => Options::new().standard_only(),
                 _ => Options::new(),
             };
-            self.modules.apply(keys, self.validation.apply(self.plans.apply(options)?)?)
+            let options = self.plans.apply(self.keys.apply(keys.clone(), options))?;
+            self.modules.apply(keys, self.validation.apply(options)?)
         };
         self.shared.get_or_init(load).clone()
     }
@@ -72,11 +72,9 @@ impl CheckFlags {
 
     /// The exit code for a report that was made with these flags.
     pub(crate) fn exit(&self, report: &Report) -> Exit {
-        match report.verdict() {
-            _ if self.integrity => Exit::failed_if(!report.integrity().is_ok()),
-            Verdict::Verified => Exit::Success,
-            Verdict::Unverifiable => Exit::Unverifiable,
-            Verdict::Failed => Exit::Failed,
+        match self.integrity {
+            true => Exit::failed_if(!report.integrity().is_ok()),
+            false => Exit::of(report.verdict()),
         }
     }
 }

@@ -7,6 +7,7 @@ use uwmd_render::{KeyMetric, csv_cell};
 
 use super::subject::{Body, Headline, Subject};
 use super::tally::deal_flags;
+use crate::commands::tell::csv;
 use crate::exit::Failure;
 
 const RESULT: [&str; 7] = ["file", "verdict", "ok", "errors", "warnings", "deal_flags", "codes"];
@@ -22,7 +23,7 @@ const RECOMPUTED: [KeyMetric; 4] =
     [KeyMetric::CapRate, KeyMetric::Dscr, KeyMetric::Ltv, KeyMetric::DebtYield];
 
 pub(super) fn header() -> Result<String, Failure> {
-    write([columns()])
+    csv([columns()])
 }
 
 /// A package has a row for each deal, and one of its own unless it is faultless.
@@ -44,7 +45,7 @@ pub(super) fn rows(subject: &Subject) -> Result<String, Failure> {
     }
     let width = RESULT.len() + Headline::NAMES.len() + KeyMetric::ALL.len() + RECOMPUTED.len();
     rows.iter_mut().for_each(|row| row.resize(width, String::new()));
-    write(rows)
+    csv(rows)
 }
 
 fn result(
@@ -73,14 +74,4 @@ fn headline(deal: &Headline) -> impl Iterator<Item = String> {
     let figures = stated.chain(RECOMPUTED.map(|metric| deal.metrics.get(metric).recomputed()));
     let figures = figures.map(|figure| figure.map(|it| it.to_string()).unwrap_or_default());
     deal.names.iter().map(|name| csv_cell(name)).chain(figures)
-}
-
-fn write(rows: impl IntoIterator<Item = Vec<String>>) -> Result<String, Failure> {
-    let failed = |error: String| Failure::Trouble(format!("cannot write CSV: {error}"));
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row).map_err(|error| failed(error.to_string()))?;
-    }
-    let bytes = writer.into_inner().map_err(|error| failed(error.to_string()))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

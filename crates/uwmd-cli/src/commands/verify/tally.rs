@@ -8,6 +8,7 @@ use uwmd_verify::Report;
 
 use super::subject::{Body, Subject};
 use super::walk::Skip;
+use crate::commands::tell::count;
 use crate::exit::Exit;
 use crate::text::{FAINT, Plain, STRONG, style_of};
 
@@ -143,8 +144,4 @@ impl Tally {
             verdicts => format!("{}: {verdicts}\n", kinds.join(" and ")),
         }
     }
-}
-
-fn count(number: usize, one: &str, several: &str) -> String {
-    format!("{} {}", Figure(number as f64), if number == 1 { one } else { several })
 }

@@ -12,6 +12,7 @@ use uwmd_calc::{CalcError, metrics};
 use uwmd_parse::{Document, Figure, JsonFile, Value};
 
 use super::{Heading, Shared, calc, columns, nearest};
+use crate::commands::tell;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::text::Plain;
 use crate::{files, output};
@@ -220,13 +221,7 @@ impl<'a> Report<'a> {
             Scalar::Bool(truth) => truth.to_string(),
         };
         let corner = inert(&format!("{} \\ {}", self.row_axis.name(), self.col_axis.name()));
-        let mut bytes = Vec::new();
-        let mut writer = csv::Writer::from_writer(&mut bytes);
-        for row in self.cells(grid, corner, |step| step.0.to_string(), value) {
-            writer.write_record(row).map_err(|error| Failure::Trouble(error.to_string()))?;
-        }
-        drop(writer);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        tell::csv(self.cells(grid, corner, |step| step.0.to_string(), value))
     }
 }
 
