@@ -62,6 +62,8 @@ pub(crate) enum Failure {
     Declined(String),
     /// Wrong usage or I/O: the reason on standard error, and exit 2.
     Trouble(String),
+    /// A failure whose words the protocol fixes, and a cause to say before it on standard error.
+    Caused { cause: String, failure: Box<Failure> },
 }
 
 impl Failure {
@@ -70,10 +72,15 @@ impl Failure {
         Self::Trouble(format!("cannot {action} {}: {error}", path.display()))
     }
 
+    pub(crate) fn because(self, cause: String) -> Self {
+        Self::Caused { cause, failure: self.into() }
+    }
+
     /// With no JSON on standard output, for a command whose output is for people or is a file.
     pub(crate) fn in_words(self) -> Self {
         match self {
             Self::Refused(error) => Self::Declined(error.to_string()),
+            Self::Caused { cause, failure } => failure.in_words().because(cause),
             other => other,
         }
     }
@@ -88,6 +95,10 @@ impl Failure {
         #[derive(Serialize)]
         struct Refusal<'a> {
             error: &'a ProtocolError,
+        }
+        if let Self::Caused { cause, failure } = self {
+            output::complain(&cause);
+            return failure.report();
         }
         let printed = match &self {
             Self::Refused(error) => output::json(&Refusal { error }),
@@ -104,6 +115,7 @@ impl Failure {
             Self::Refused(error) => (error.to_string(), Exit::Failed),
             Self::Declined(reason) => (reason, Exit::Failed),
             Self::Trouble(reason) => (reason, Exit::Trouble),
+            Self::Caused { failure, .. } => failure.into_parts(),
         }
     }
 }

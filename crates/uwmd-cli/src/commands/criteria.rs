@@ -11,7 +11,7 @@ use uwmd_verify::Options;
 use uwmd_verify::validation::{self, Instant, Institution, Policies};
 
 use crate::exit::Failure;
-use crate::{files, output};
+use crate::files;
 
 /// The time and the lender's limits.
 #[derive(Args)]
@@ -48,13 +48,13 @@ fn admit(path: &Path, is_discovered: bool) -> Result<Option<Institution>, Failur
     let name = path.to_string_lossy();
     let admitted = match files::try_bytes(path) {
         Ok(bytes) => Institution::read(&name, &bytes).map_err(|error| {
-            output::complain(&error.to_string());
-            error.into()
+            let cause = error.to_string();
+            Failure::Refused(error.into()).because(cause)
         }),
         Err(error) if is_discovered && is_absent(path, &error) => return Ok(None),
         Err(error) => {
-            output::complain(&format!("cannot read {name}: {error}"));
-            Err(Institution::unreadable())
+            let cause = format!("cannot read {name}: {error}");
+            Err(Failure::Refused(Institution::unreadable()).because(cause))
         }
     }?;
     Ok(Some(if is_discovered { admitted.discovered() } else { admitted }))

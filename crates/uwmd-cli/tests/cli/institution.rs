@@ -141,3 +141,20 @@ fn people_are_told_which_limits_applied_and_when_a_found_file_loosened_one() {
         assert!(text.contains("loosens `dscr_warning_below` from 1.2 to 1.05"), "{text}");
     }
 }
+
+#[test]
+fn each_refused_file_is_explained_once_and_before_its_first_deal() {
+    let (desk, mut expected) = (Desk::empty(), Vec::new());
+    for folder in 10..60 {
+        for (name, text) in [(".uw.institution.json", "{"), ("a.uwx.md", DEAL), ("b.uwx.md", DEAL)]
+        {
+            desk.write(&format!("in/{folder}/{name}"), text);
+            expected.push(format!("in/{folder}/{name}"));
+        }
+    }
+    let errors = desk.shell("uwmd verify in --jobs 4").err;
+    assert_eq!(errors.lines().count(), expected.len(), "{errors}");
+    for (line, file) in errors.lines().zip(&expected) {
+        assert!(line.contains(file), "{line} is not about {file}");
+    }
+}

@@ -10,6 +10,7 @@ mod table;
 mod tally;
 mod walk;
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
@@ -65,6 +66,7 @@ pub(crate) struct Verify {
 struct Done {
     printed: Printed,
     row: Row,
+    cause: Option<String>,
     complaint: Option<String>,
 }
 
@@ -76,9 +78,7 @@ impl Verify {
         let is_many = self.paths.len() > 1 || self.paths.iter().any(|path| walk::is_folder(path));
         // A fault in the user's own files is said once, not held against each deal.
         if is_many && let Err(failure) = self.checks.shared() {
-            let (reason, exit) = failure.into_parts();
-            output::complain(&reason);
-            return Ok(exit);
+            return Err(failure.in_words());
         }
         let format = if self.json { Format::Json } else { self.format };
         let printer = Printer::new(format, self.verbose, is_many);
@@ -88,6 +88,7 @@ impl Verify {
 
         let (mut stream, mut tally) = (printer.start()?, Tally::new(self.verbose));
         let mut progress = Progress::new(entries.len());
+        let mut causes = HashSet::new();
         let work = |entry: &Entry| finish(entry, &checker, &printer);
         pool::in_order(&entries, self.jobs, work, |entry, done| {
             progress.advance();
@@ -98,7 +99,8 @@ impl Verify {
                     return Ok(());
                 }
             };
-            if let Some(reason) = &done.complaint {
+            let cause = done.cause.filter(|cause| causes.insert(cause.clone()));
+            for reason in cause.iter().chain(&done.complaint) {
                 progress.aside(|| output::complain(reason));
             }
             tally.add(done.row);
@@ -119,6 +121,7 @@ fn finish(entry: &Entry, checker: &Checker<'_>, printer: &Printer) -> Result<Don
         printed: printer.print(&subject),
         row: Row::of(&subject),
         complaint: subject.complaint(),
+        cause: subject.cause,
     };
     // Even a defect of ours that one file sets off must not cost the verdicts on the others.
     panic::catch_unwind(AssertUnwindSafe(|| checker.check(entry).map(done))).unwrap_or_else(|_| {

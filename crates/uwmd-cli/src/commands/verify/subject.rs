@@ -21,6 +21,8 @@ pub(super) struct Subject {
     /// Whether it fails only because `--strict` counts its warnings.
     pub(super) fails_strictly: bool,
     pub(super) body: Body,
+    /// What is wrong with a file that it needs, and that others may need too.
+    pub(super) cause: Option<String>,
     /// For each of [`deals`](Self::deals), if they were asked for.
     pub(super) headlines: Vec<Option<Headline>>,
 }
@@ -51,6 +53,9 @@ impl Headline {
 
 impl Subject {
     pub(super) fn unchecked(path: &Path, failure: Failure) -> Self {
+        if let Failure::Caused { cause, failure } = failure {
+            return Self { cause: Some(cause), ..Self::unchecked(path, *failure) };
+        }
         let refusal = match &failure {
             Failure::Refused(error) => Some(error.clone()),
             _ => None,
@@ -64,7 +69,7 @@ impl Subject {
 
     fn new(path: &Path, exit: Exit, body: Body) -> Self {
         let file = path.to_string_lossy().into_owned();
-        Self { file, exit, fails_strictly: false, body, headlines: Vec::new() }
+        Self { file, exit, fails_strictly: false, body, cause: None, headlines: Vec::new() }
     }
 
     pub(super) fn is_ok(&self) -> bool {
