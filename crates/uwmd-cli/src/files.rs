@@ -30,14 +30,28 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// As [`bytes`]; `None` if nothing has that name.
 pub(crate) fn bytes_if_any(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
-    if_any(path, try_bytes(path).map(Some))
-}
-
-fn if_any(path: &Path, read: io::Result<Option<Vec<u8>>>) -> Result<Option<Vec<u8>>, Failure> {
-    match read {
+    match try_bytes(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename) => {
             Ok(None)
         }
+        read => read.map(Some).map_err(|error| Failure::io("read", path, &error)),
+    }
+}
+
+/// The bytes of a file that the user did not name; `None` only if nothing has its name. A link to
+/// nothing is not absence, and a pipe or a terminal would be waited on for ever.
+pub(crate) fn try_found(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        _ if path.metadata()?.is_file() => try_bytes(path).map(Some),
+        _ => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+/// As [`try_found`], for a deal's name with more after it, which may be too long to exist.
+pub(crate) fn found(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    match try_found(path) {
+        Err(error) if error.kind() == ErrorKind::InvalidFilename => Ok(None),
         read => read.map_err(|error| Failure::io("read", path, &error)),
     }
 }

@@ -46,12 +46,14 @@ impl CriteriaFlags {
 /// The configuration at `path`. Only one that `is_discovered`, not named, may be absent.
 fn admit(path: &Path, is_discovered: bool) -> Result<Option<Institution>, Failure> {
     let name = path.to_string_lossy();
-    let admitted = match files::try_bytes(path) {
-        Ok(bytes) => Institution::read(&name, &bytes).map_err(|error| {
+    let read =
+        if is_discovered { files::try_found(path) } else { files::try_bytes(path).map(Some) };
+    let admitted = match read {
+        Ok(None) => return Ok(None),
+        Ok(Some(bytes)) => Institution::read(&name, &bytes).map_err(|error| {
             let cause = error.to_string();
             Failure::Refused(error.into()).because(cause)
         }),
-        Err(error) if is_discovered && is_absent(path, &error) => return Ok(None),
         Err(error) => {
             let cause = format!("cannot read {name}: {error}");
             Err(Failure::Refused(Institution::unreadable()).because(cause))
@@ -70,12 +72,6 @@ fn beside(deal: &Path) -> io::Result<PathBuf> {
         }
     }
     Ok(resolved.with_file_name(Institution::FILE_NAME))
-}
-
-/// Whether there is no entry at all: a link to nothing is a file that cannot be read.
-fn is_absent(path: &Path, error: &io::Error) -> bool {
-    let not_found = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
-    not_found(error) && path.symlink_metadata().is_err_and(|error| not_found(&error))
 }
 
 fn present() -> Instant {

@@ -172,7 +172,7 @@ impl ReceiptFlags {
         let beside = record::receipt_of(deal);
         if let Some(path) = &self.receipt {
             options = options.with_receipt(receipt(path)?);
-        } else if let Some(bytes) = files::bytes_if_any(&beside)? {
+        } else if let Some(bytes) = files::found(&beside)? {
             options = options.with_receipt_bytes(bytes, &files::named(&beside));
         }
         for (id, digest) in held_inputs(self.inputs.as_deref())? {

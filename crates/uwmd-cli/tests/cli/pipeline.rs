@@ -251,3 +251,17 @@ fn the_hooks_and_the_ci_snippet_run() {
     desk.run(&format!("uwmd{step}"), 1);
     assert!(desk.read("uwmd.sarif").contains("METRIC-01"));
 }
+
+#[test]
+fn a_pipe_or_a_broken_link_beside_a_deal_is_neither_waited_on_nor_ignored() {
+    let desk = pipeline();
+    let beside =
+        [("a.uwx.md.signature.json", 2), ("a.uwx.md.receipt.json", 2), (".uw.institution.json", 1)];
+    for (name, exit) in beside {
+        for make in ["mkfifo", "ln -s gone"] {
+            let line = format!("{make} in/{name} && uwmd verify in/a.uwx.md");
+            desk.shows(&line, exit, &["cannot read", name]);
+            desk.run(&format!("rm in/{name}"), 0);
+        }
+    }
+}

@@ -48,9 +48,12 @@ impl KeyFlags {
 
     /// Adds the document signature that is named, or else the one beside the deal.
     pub(crate) fn beside(&self, deal: &Path, options: Options) -> Result<Options, Failure> {
-        // A required signature that is withheld is a verdict on the deal, not a slip in usage.
-        let path = self.document_signature.clone().unwrap_or_else(|| signature_of(deal));
-        Ok(match files::bytes_if_any(&path)? {
+        let (path, bytes) = match &self.document_signature {
+            // A required signature that is withheld is a verdict on the deal, not a slip in usage.
+            Some(named) => (named.clone(), files::bytes_if_any(named)?),
+            None => (signature_of(deal), files::found(&signature_of(deal))?),
+        };
+        Ok(match bytes {
             Some(bytes) => options.document_signature(bytes, &files::named(&path)),
             None => options,
         })
