@@ -265,3 +265,12 @@ fn a_pipe_or_a_broken_link_beside_a_deal_is_neither_waited_on_nor_ignored() {
         }
     }
 }
+
+#[test]
+fn integrity_takes_no_file_that_it_would_ignore() {
+    let desk = pipeline();
+    for flag in ["--institution", "--policies", "--module", "--known-module"] {
+        let line = format!("uwmd verify in/a.uwx.md --integrity {flag} rules.json");
+        desk.shows(&line, 2, &["cannot be used with", flag]);
+    }
+}

@@ -23,6 +23,7 @@ pub(crate) struct CheckFlags {
     standard_only: bool,
     /// Check hashes and signatures alone, as the standard grades them, and exit 0 or 1
     #[arg(long, conflicts_with = "standard_only")]
+    #[arg(conflicts_with_all = ["institution", "policies", "module", "known_module"])]
     pub(super) integrity: bool,
     #[command(flatten)]
     validation: ValidationFlags,
