@@ -56,6 +56,11 @@ pub(crate) fn found(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     }
 }
 
+/// Whether the name ends in one of these, in any case.
+pub(crate) fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|own| wanted.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

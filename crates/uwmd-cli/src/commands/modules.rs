@@ -42,8 +42,8 @@ impl Command {
 
 /// Reads a manifest: as YAML if its name says so, else as JSON.
 pub(super) fn read(path: &Path, bytes: Vec<u8>) -> Result<Module, Refusal> {
-    let is = |wanted: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-    let read = if is("yaml") || is("yml") { Module::from_yaml } else { Module::from_json };
+    let is_yaml = files::has_extension(path, &["yaml", "yml"]);
+    let read = if is_yaml { Module::from_yaml } else { Module::from_json };
     read(bytes, &files::named(path))
 }
 

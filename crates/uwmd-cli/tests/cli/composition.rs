@@ -95,6 +95,8 @@ fn the_context_has_the_records_and_none_of_the_evidence() {
     assert!(!view.out.contains("confidential"));
     assert_eq!(view.json()["contents"]["elm-court.uwx.md"]["text"], desk.read(DEAL));
     desk.shows("uwmd verify elm.uwpkg.context.json", 3, &["1 deal verified"]);
+    desk.run("mv elm.uwpkg.context.json COPY.UWPKG.CONTEXT.JSON", 0);
+    desk.shows("uwmd verify COPY.UWPKG.CONTEXT.JSON", 3, &["1 deal verified"]);
 }
 
 #[test]

@@ -36,3 +36,10 @@ fn a_pipe_gets_the_copy_alone() {
     desk.run("uwmd convert deal.uwx.md --to lite", 0);
     assert_eq!(desk.read("piped"), desk.read("deal.uw.md"));
 }
+
+#[test]
+fn a_copy_keeps_the_stem_of_a_misnamed_file() {
+    let desk = Desk::with(DEAL);
+    desk.run("uwmd convert deal.uwx.md --to json --stdout > misnamed.uwx.md", 0);
+    desk.shows("uwmd convert misnamed.uwx.md --from json --to xml", 0, &["Wrote misnamed.uw.xml"]);
+}

@@ -89,6 +89,10 @@ pub(super) fn is_packed(path: &Path) -> bool {
     name.ends_with(ARCHIVE) || name.ends_with(CONTEXT)
 }
 
+fn is_json(path: &Path) -> bool {
+    files::has_extension(path, &["json"])
+}
+
 pub(crate) fn open(path: &Path) -> Result<Opened, Failure> {
     let name = path.to_string_lossy();
     Ok(match path.parent().filter(|_| path.ends_with(MANIFEST_PATH)) {
@@ -96,7 +100,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Failure> {
             Package::new(folder::read_all(folder)?, &folder::here(folder).to_string_lossy())
         }
         None if path.is_dir() => Package::new(folder::read_all(path)?, &name),
-        None if name.ends_with(".json") => Package::from_context(files::bytes(path)?, &name),
+        None if is_json(path) => Package::from_context(files::bytes(path)?, &name),
         None => Package::open(&files::bytes(path)?, &name),
     })
 }
@@ -148,7 +152,7 @@ fn unpack(archive: &Path, output: &Path) -> Outcome {
 
 /// A package's manifest, which may also be a file on its own.
 pub(crate) fn open_manifest(path: &Path) -> Result<Result<Manifest, Vec<Finding>>, Failure> {
-    if path.extension().is_some_and(|it| it == "json") && !is_packed(path) {
+    if is_json(path) && !is_packed(path) {
         return files::read(path, Manifest::read);
     }
     Ok(open(path)?.map(|package| package.manifest().clone()))

@@ -174,7 +174,7 @@ impl Convert {
         let to = self.target_form(from)?;
         let (source, repaired) = self.read(from)?;
         let copy = source.convert(to)?;
-        let path = self.write(&copy, from, to)?.map(|path| path.display().to_string());
+        let path = self.write(&copy, to)?.map(|path| path.display().to_string());
         if self.json {
             return Ok(output::json(&Report {
                 ok: true,
@@ -251,12 +251,7 @@ impl Convert {
     }
 
     /// Where the copy went, unless it was printed.
-    fn write(
-        &self,
-        copy: &Conversion,
-        from: Representation,
-        to: Representation,
-    ) -> Result<Option<PathBuf>, Stop> {
+    fn write(&self, copy: &Conversion, to: Representation) -> Result<Option<PathBuf>, Stop> {
         if self.stdout {
             match copy.text() {
                 _ if self.json => {}
@@ -271,7 +266,7 @@ impl Convert {
         }
         let path = self.output.clone().unwrap_or_else(|| {
             let name = self.file.file_name().unwrap_or("deal".as_ref()).to_string_lossy();
-            let known = named(&self.file).map_or(0, |_| from.extension().len());
+            let known = named(&self.file).map_or(0, |form| form.extension().len());
             let stem = name.get(..name.len().saturating_sub(known)).unwrap_or(&name);
             self.file.with_file_name(format!("{stem}{}", to.extension()))
         });

@@ -171,8 +171,7 @@ fn by_name(path: &Path) -> Option<Kind> {
 
 /// Whether a file such as `deal.uwx (1).md` or `deal.uwx.md.txt` starts as a deal does.
 fn is_misnamed_deal(path: &Path) -> io::Result<bool> {
-    let is = |wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-    if !["md", "markdown", "txt", "uwx", "uw"].into_iter().any(is) {
+    if !files::has_extension(path, &["md", "markdown", "txt", "uwx", "uw"]) {
         return Ok(false);
     }
     let mut head = Vec::new();
