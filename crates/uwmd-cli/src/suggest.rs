@@ -52,16 +52,18 @@ fn corrected(roots: &[(&str, Value<'_>)], path: &str) -> Option<String> {
 }
 
 /// The shortest path that ends in `name`, outside lists and metadata.
-fn elsewhere(roots: &[(&str, Value<'_>)], name: &str) -> Option<String> {
-    let mut level: Vec<_> = roots.iter().map(|&(key, value)| (key.to_owned(), value)).collect();
+fn elsewhere<'a>(roots: &[(&'a str, Value<'a>)], name: &str) -> Option<String> {
+    // A path leaves out its section, but has the name of its entry of the frontmatter.
+    let section = |&(id, root): &(&'a str, Value<'a>)| (root.key().is_none().then_some(id), root);
+    let mut level: Vec<_> = roots.iter().map(section).collect();
     while !level.is_empty() {
-        if let Some((path, _)) = level.iter().find(|(_, value)| value.get(name).is_some()) {
-            return Some(format!("{path}.{name}"));
+        if let Some((section, value)) = level.iter().find_map(|it| Some((it.0, it.1.get(name)?))) {
+            return Some(section.map(|id| format!("{id}.")).unwrap_or_default() + &value.path());
         }
-        let below = level.iter().flat_map(|(path, value)| {
+        let below = level.iter().flat_map(|&(section, value)| {
             let objects =
                 value.members().filter(|(key, it)| it.is_object() && !key.starts_with('_'));
-            objects.map(move |(key, value)| (format!("{path}.{key}"), value))
+            objects.map(move |(_, value)| (section, value))
         });
         level = below.collect();
     }

@@ -129,3 +129,21 @@ fn every_report_fits_a_desktop_a_phone_and_paper() {
     browser(&desk, "--print-to-pdf=report.pdf hostile.html");
     assert!(fs::read(desk.path("report.pdf")).unwrap().starts_with(b"%PDF"));
 }
+
+#[test]
+fn a_long_name_is_not_copied_for_each_field_below_it() {
+    let (desk, name) = (Desk::empty(), "k".repeat(50_000));
+    let fields: Json = (0..50_000).map(|at| (format!("a{at}"), json!({ "b": 1 }))).collect();
+    let block = json!({ &name: fields, "render_hint": { "include_in_output": true } });
+    let head = format!("uw_version: \"3.0\"\n{name}:\n{}", "  - 1\n".repeat(50_000));
+    desk.write(
+        "deal.uwx.md",
+        &format!("---\n{head}---\n```json uw:section=x_wide\n{block}\n```\n"),
+    );
+    // The paths together would take 2.5 GB.
+    let within = |line: &str| desk.shell(&format!("ulimit -v 500000; uwmd {line}"));
+    assert!(within("render deal.uwx.md --format chat").out.contains("- and 49975 more\n"));
+    assert!(within("report deal.uwx.md").out.contains("Not shown: 49880 more fields."));
+    let slip = within("calc deal.uwx.md --expr valuation.b").err;
+    assert!(slip.contains(&format!("did you mean `x_wide.{name}.a0.b`?")));
+}
