@@ -34,7 +34,7 @@ mod starter;
 
 pub use diff::{Diff, FieldChange, MetricChange};
 #[doc(hidden)]
-pub use editor::{Acceptance, is_external};
+pub use editor::Acceptance;
 pub use editor::{Confidence, Edit, EditError, Edited, Editor, Notice};
 pub use outcome::{Action, Change, StampError, Stamped};
 #[doc(hidden)]

@@ -61,6 +61,8 @@ mod term;
 
 pub use carrier::Carrier;
 pub use profile::Profile;
+#[doc(hidden)]
+pub use profile::is_other_kind;
 pub use term::{Absence, Term};
 pub use uwmd_edit;
 pub use uwmd_integrity;

@@ -1,7 +1,7 @@
 //! What a document is for (RFC 0018, 1), and the check that goes with each purpose.
 
 use uwmd_meta::admit::{Admit, Expect};
-use uwmd_parse::{Document, Finding, Rule};
+use uwmd_parse::{Document, Finding, Rule, STANDARD_SECTIONS, Value};
 
 use crate::facts::{Facts, Purpose, Sources};
 use crate::lease::LeaseAbstract;
@@ -100,4 +100,21 @@ impl Profile {
         let finding = IDENTITY.finding(format!("the file's profile is not `{}`", self.id()));
         Err(vec![finding.at_member(document.frontmatter(), "document_profile")])
     }
+}
+
+/// Whether this is market data or the like. Naming another profile is not enough: whatever has a
+/// deal's metrics or figures is taken for a deal.
+pub fn is_other_kind(document: &Document) -> bool {
+    let frontmatter = document.frontmatter();
+    frontmatter.str_at("document_profile").is_some_and(|it| it != Profile::Deal.id())
+        && !has_figures(frontmatter, document.sections().map(|section| section.id()))
+}
+
+/// Other documents keep their payload in `deal_context`, or in a section of their own.
+pub(crate) fn has_figures<'a>(
+    frontmatter: Value<'_>,
+    mut sections: impl Iterator<Item = &'a str>,
+) -> bool {
+    frontmatter.get("quick_metrics").is_some()
+        || sections.any(|id| id != "deal_context" && STANDARD_SECTIONS.contains(&id))
 }

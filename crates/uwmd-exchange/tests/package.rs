@@ -65,9 +65,17 @@ fn unchecked() -> (Verdict, Vec<String>) {
 }
 
 #[test]
-fn an_unknown_profile_hides_no_figures() {
+fn another_profile_hides_no_figures() {
     let beside = |other: &str| verify(&[("a.uwx.md", &deal()), ("b.uwx.md", other)], &[]);
     assert_eq!(beside(&profiled("deal-underwriting-v2", "valuation")), unchecked());
+    let note = |section| {
+        let front = format!("{NAMED}document_profile: source-note-v1\ndocument_id: n\n");
+        beside(&file(&front, section, "\"a\": 1"))
+    };
+    assert_eq!(
+        [note("valuation"), note("deal_context")],
+        [unchecked(), (Verdict::Verified, vec![])]
+    );
     assert_eq!(beside(&profiled("term-sheet-v9", "x_terms")), (Verdict::Verified, vec![]));
 }
 

@@ -37,7 +37,8 @@ impl<'a> Block<'a> {
     }
 
     /// The opening line.
-    pub(crate) fn head(self) -> &'a str {
+    #[doc(hidden)]
+    pub fn head(self) -> &'a str {
         self.document.tape.text(self.data().fence.head)
     }
 
@@ -70,6 +71,13 @@ impl<'a> Block<'a> {
     /// The declared variant, or `default`: the block's key in a section with variants.
     pub fn variant_key(self) -> &'a str {
         self.variant().unwrap_or("default")
+    }
+
+    /// Whether the content is in fragments (Composition 3). An extension's members are its author's
+    /// own, so there only the fence can say so.
+    pub fn is_external(self) -> bool {
+        self.attribute("external") == Some("true")
+            || (!self.section().starts_with("x_") && self.content().at("external.parts").is_some())
     }
 
     /// The whole fenced object, `_meta` included.

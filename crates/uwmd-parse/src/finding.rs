@@ -287,6 +287,22 @@ impl Mismatch {
         crate::quantize(self.stated - self.recomputed, places as i32)
     }
 
+    /// Stated, recomputed and their signed difference, all to the same places so that the digits
+    /// that differ stand out.
+    #[doc(hidden)]
+    pub fn sides(&self) -> [String; 3] {
+        let difference = self.difference();
+        let figures = [self.stated, self.recomputed, difference].map(Figure);
+        let places = |figure: Figure| figure.to_string().split_once('.').map_or(0, |it| it.1.len());
+        let places = match figures.map(places).into_iter().max().unwrap_or(0) {
+            1 if self.stated.abs() >= 1e3 => 2,
+            places => places.min(12),
+        };
+        let sign = if difference > 0.0 { "+" } else { "" };
+        let [stated, recomputed, difference] = figures.map(|figure| format!("{figure:.places$}"));
+        [stated, recomputed, format!("{sign}{difference}")]
+    }
+
     /// The arithmetic that gives the recomputed figure.
     pub fn working(&self) -> Option<&str> {
         self.working.as_deref()

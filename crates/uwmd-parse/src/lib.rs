@@ -54,6 +54,8 @@ mod tape;
 mod text_index;
 mod value;
 mod verdict;
+mod wide;
+mod writer;
 
 pub use asset_class::AssetClass;
 pub use block::{Block, BlockStatus};
@@ -79,6 +81,8 @@ pub use section::{Section, SectionKind};
 pub use select::{Preference, Role, Selected, Unresolved, Via};
 pub use value::{Children, Kind, Value};
 pub use verdict::Verdict;
+#[doc(hidden)]
+pub use writer::is_source;
 
 /// Every rule that this crate can report.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -1,6 +1,7 @@
 //! A section: the blocks that share an id.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::{Block, Document};
 
@@ -79,6 +80,8 @@ pub(crate) struct SectionData {
     pub(crate) current: Vec<usize>,
     pub(crate) history: Vec<usize>,
     pub(crate) has_variants: bool,
+    /// `current` in the order of the variants' keys, once one has been asked for.
+    pub(crate) by_key: OnceLock<Vec<usize>>,
 }
 
 /// The blocks that share a section id.
@@ -126,7 +129,14 @@ impl<'a> Section<'a> {
 
     /// The current block whose [`variant_key`](Block::variant_key) is `key`, whatever its role.
     pub fn variant(self, key: &str) -> Option<Block<'a>> {
-        self.blocks().find(|block| block.variant_key() == key)
+        let block = |&ordinal: &usize| Block { document: self.document, ordinal };
+        let sorted = self.data.by_key.get_or_init(|| {
+            let mut ordinals = self.data.current.clone();
+            ordinals.sort_by_cached_key(|it| block(it).variant_key());
+            ordinals
+        });
+        let first = sorted.partition_point(|it| block(it).variant_key() < key);
+        sorted.get(first).map(block).filter(|block| block.variant_key() == key)
     }
 
     /// Whether any current block has a `_role`, valid or not.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::location::Source;
+use crate::wide::Wide;
 use crate::{Kind, Location, Span};
 
 /// The node is an object's member: `key` is the offset of its name.
@@ -69,6 +70,7 @@ pub(crate) struct Tape {
     arena: String,
     /// Built for the first finding: a deal with none never pays for it.
     parents: OnceLock<Vec<u32>>,
+    pub(crate) wide: Wide,
 }
 
 impl Tape {
@@ -81,6 +83,7 @@ impl Tape {
             decoded: Vec::new(),
             arena: String::new(),
             parents: OnceLock::new(),
+            wide: Wide::default(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::tape::{DECODED_KEY, MEMBER, Node, Owner, TRUE, Tape};
-use crate::{Location, Span, number};
+use crate::{Location, Span, number, wide};
 
 /// The six kinds of JSON value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -134,17 +134,19 @@ impl<'a> Value<'a> {
         if self.kind() == kind { children } else { Children { end: 0, ..children } }
     }
 
-    /// The member called `name`, if this is an object that has one. Takes linear time.
+    /// The member called `name`, if this is an object that has one.
     pub fn get(self, name: &str) -> Option<Value<'a>> {
-        self.children_if(Kind::Object).find(|member| {
+        let mut members = self.children_if(Kind::Object);
+        let found = members.by_ref().take(wide::NARROW).find(|member| {
             let (node, length) = (member.node(), usize::from(member.node().place.key_len));
             (length == name.len() || (length == 0 && node.has(DECODED_KEY)))
                 && self.tape.key(node).1 == name
-        })
+        });
+        found.or_else(|| members.next().and_then(|_| self.tape.wide.get(self, name)))
     }
 
-    /// The value at a field path such as `units[7].current_rent` (Format 3.4). Takes linear time:
-    /// to visit every row, use [`items`](Self::items).
+    /// The value at a field path such as `units[7].current_rent` (Format 3.4). A list is walked
+    /// from its start: to visit every row, use [`items`](Self::items).
     pub fn at(self, path: &str) -> Option<Value<'a>> {
         if !path.bytes().any(|byte| matches!(byte, b'.' | b'[')) {
             return self.get(path);

@@ -61,7 +61,10 @@ impl Memo {
 /// The payments on one unit of principal that were last asked for. Each takes a power, and a deal
 /// asks for the same few again and again.
 #[derive(Default)]
-pub(super) struct Constants([Cell<Option<([u64; 2], f64)>>; 32]);
+pub(super) struct Constants([Cell<Option<Constant>>; 32]);
+
+/// The bits of a rate and of a number of periods, and their payment.
+type Constant = ([u64; 2], f64);
 
 impl Constants {
     pub(super) fn get(&self, rate: f64, periods: f64) -> f64 {

@@ -239,13 +239,8 @@ impl Run {
         if self.json {
             output::json(&run)?;
         } else {
-            let class = match run.class() {
-                Some(Resolution::Resolved { display_name: Some(name) }) => name.clone(),
-                Some(Resolution::Resolved { display_name: None }) => "built in".to_owned(),
-                Some(Resolution::Degraded { fallback }) => format!("degraded to {fallback}"),
-                Some(Resolution::Unresolved) => "unresolved".to_owned(),
-                None => "not stated, or no lawful name".to_owned(),
-            };
+            let class =
+                run.class().map_or("not stated, or no lawful name".into(), Resolution::to_string);
             let lines = [format!("Asset class: {class}")].into_iter();
             let lines = lines.chain(run.calculations().map(ToString::to_string));
             let idle =

@@ -128,17 +128,8 @@ fn one(finding: &Finding, most_related: usize) -> String {
 }
 
 fn sides(mismatch: &Mismatch) -> String {
-    let sign = if mismatch.difference() > 0.0 { "+" } else { "" };
-    let figures = [mismatch.stated(), mismatch.recomputed(), mismatch.difference()].map(Figure);
-    // All to the same places, so that the digits that differ stand out.
-    let places =
-        |figure: &Figure| figure.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());
-    let places = figures.iter().map(places).max().unwrap_or(0).min(12);
-    let places = if places == 1 && mismatch.stated().abs() >= 1000.0 { 2 } else { places };
-    let [stated, recomputed, difference] = figures;
-    format!(
-        "stated {stated:.places$}, recomputed {recomputed:.places$}, difference {sign}{difference:.places$}"
-    )
+    let [stated, recomputed, difference] = mismatch.sides();
+    format!("stated {stated}, recomputed {recomputed}, difference {difference}")
 }
 
 /// The place's line before, at and after the place, each cut to a readable width.

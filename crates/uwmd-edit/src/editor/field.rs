@@ -131,16 +131,9 @@ pub(super) fn override_index(content: Value<'_>, field: &str) -> Result<usize, u
     listed.last().map(|(index, _)| index).ok_or_else(|| entries().count())
 }
 
-/// Whether a block's content is in fragments (Composition 3). An extension's members are its
-/// author's own, so there only the fence can say so.
-pub fn is_external(block: Block<'_>) -> bool {
-    block.attribute("external") == Some("true")
-        || (!block.section().starts_with("x_") && block.content().at("external.parts").is_some())
-}
-
 /// A new revision carries the other fields over, so they must be here and be what was hashed.
 pub(super) fn require_intact(head: Block<'_>) -> Result<(), EditError> {
-    let (message, remedy) = if is_external(head) {
+    let (message, remedy) = if head.is_external() {
         ("this section's fields are in other files", "Change the part that holds the field.")
     } else if stated_hash(head).is_some() && require_head(head, Some(content_hash(head))).is_err() {
         (

@@ -21,7 +21,6 @@ pub use acceptance::Acceptance;
 pub use error::EditError;
 pub(crate) use error::RULES;
 use error::{FORBIDDEN, HISTORY, invalid};
-pub use field::is_external;
 pub(crate) use frontmatter::blocking_flags;
 pub use operation::Edit;
 use operation::Kind;
@@ -255,9 +254,9 @@ impl<'a> Editor<'a> {
     ) -> Result<Option<Grant>, EditError> {
         let Some((keys, token)) = self.gate else { return Ok(None) };
         let write = Write::new(self.source, operation, section);
-        capability::authorize(token, deal, write, keys, self.now.unix()).map(Some).map_err(
-            |refusal| Finding::new(refusal.code(), Severity::Error, refusal.to_string()).into(),
-        )
+        capability::authorize(token, deal, write, keys, &self.now).map(Some).map_err(|refusal| {
+            Finding::new(refusal.code(), Severity::Error, refusal.to_string()).into()
+        })
     }
 
     /// Protocol V.3, for the source of the block that is written over and for the writer's own.

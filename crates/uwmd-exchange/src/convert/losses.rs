@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use uwmd_edit::is_external;
 use uwmd_integrity::canonical_value;
 use uwmd_parse::lite::Summary;
 use uwmd_parse::{
@@ -83,7 +82,7 @@ pub(super) fn comment(deal: &Document) -> Option<Finding> {
 
 /// The directive of a block whose content is in other files.
 pub(super) fn directive(block: Block<'_>) -> Option<Value<'_>> {
-    block.content().get("external").filter(|it| is_external(block) && it.get("parts").is_some())
+    block.content().get("external").filter(|it| block.is_external() && it.get("parts").is_some())
 }
 
 /// A copy holds a directive, and not the parts that it names.

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::Serialize;
-use uwmd_edit::is_external;
 use uwmd_parse::lite::{self, Alias, Summary};
 use uwmd_parse::{Block, Code, Document, Figure, Finding, Kind, SectionKind, Severity, Value};
 
@@ -202,7 +201,7 @@ fn omissions(
             if is_log { section.all_blocks().collect() } else { section.blocks().collect() };
         for (at, block) in blocks.into_iter().enumerate() {
             let directive = directive(block);
-            if is_external(block) {
+            if block.is_external() {
                 external.push(id.to_owned());
             }
             let root = match section.has_variants() {

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use uwmd_edit::is_external;
 use uwmd_parse::{Document, Value};
 
 use super::Facts;
@@ -160,7 +159,7 @@ fn compare(
         let which = variant.map_or("without a variant".to_owned(), |it| format!("`{it}`"));
         return (Outcome::Omission, format!("the deal has no `{section}` block {which}"));
     };
-    if is_external(block) {
+    if block.is_external() {
         return (Outcome::Omission, format!("the deal's `{section}` is in other files"));
     }
     match block.content().stated(field) {

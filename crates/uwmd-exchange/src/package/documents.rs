@@ -69,11 +69,12 @@ impl Package {
     /// with any such document in it, its history included.
     pub fn companion(&self, id: &str) -> Result<Companion, Vec<Finding>> {
         let (members, mut faults) = (self.manifest.members(), self.inventory());
+        let mut room = super::MAX_BYTES;
         let (records, unread): (Vec<_>, Vec<_>) = (members.iter())
             .map(|member| {
                 let mut unread = Vec::new();
                 let is_deal = member.role == Role::Underwriting;
-                (if is_deal { None } else { self.record(member, &mut unread) }, unread)
+                (if is_deal { None } else { self.record(member, &mut room, &mut unread) }, unread)
             })
             .unzip();
         let mut companions = self.companions(&records, &mut faults);

@@ -63,7 +63,8 @@ pub fn draft_manifest(files: &Contents, id: Option<&str>) -> Result<String, Vec<
             [FULL, LITE].contains(&text("media_type")) || member.get("semantic_digest").is_some();
         let form = record::form(text("media_type"), &path, Role::from_id(text("role")));
         if let Some(form) = form.filter(|_| has_digest)
-            && let Ok(record) = record::read(bytes, form, &named.clone().file_name(path))
+            && let Ok(record) =
+                record::read(bytes, form, &named.clone().file_name(path), &mut { super::MAX_BYTES })
         {
             member["semantic_digest"] = json!(record.digests().first());
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use uwmd_integrity::{Digest, envelope_digest};
 use uwmd_parse::lite::{self, Summary};
-use uwmd_parse::{Document, Finding, ReadOptions, STANDARD_SECTIONS, Value};
+use uwmd_parse::{Document, Finding, ReadOptions, Value};
 use uwmd_verify::composition::Part;
 
 use super::container::within;
@@ -13,6 +13,7 @@ use super::rules::{CHANGED, UNCHECKED};
 use super::{Member, Package, Role};
 use crate::Profile;
 use crate::convert::{Bundle, Envelope, Refusal, Representation};
+use crate::profile::has_figures;
 
 /// A member that could be read as a UW document.
 pub(super) enum Record {
@@ -47,24 +48,22 @@ impl Record {
     /// Whether a person who opened the file would take it for a deal.
     pub(super) fn looks_like_a_deal(&self, member: &Member) -> bool {
         match self.entry("document_profile") {
-            Some(profile) => match profile.as_str().and_then(Profile::from_id) {
-                Some(known) => known == Profile::Deal,
-                None => self.has_figures(),
-            },
+            Some(profile) => profile.as_str() == Some(Profile::Deal.id()) || self.has_figures(),
             None => self.entry("deal_id").is_some() || self.other_profile(member).is_none(),
         }
     }
 
-    /// Other documents keep their payload in `deal_context`, or in a section of their own.
     fn has_figures(&self) -> bool {
-        let has = |id: &&str| match self {
-            Self::Markdown(record) => record.section(id).is_some(),
-            Self::Model(envelope) => {
-                envelope.root().get("sections").and_then(|it| it.get(id)).is_some()
+        match self {
+            Self::Markdown(record) => {
+                has_figures(record.frontmatter(), record.sections().map(|it| it.id()))
             }
-        };
-        self.entry("quick_metrics").is_some()
-            || STANDARD_SECTIONS.iter().filter(|&&id| id != "deal_context").any(has)
+            Self::Model(envelope) => {
+                let root = envelope.root();
+                let sections = root.get("sections").into_iter().flat_map(Value::members);
+                root.get("frontmatter").is_some_and(|it| has_figures(it, sections.map(|it| it.0)))
+            }
+        }
     }
 }
 
@@ -92,8 +91,14 @@ impl Member {
 
 impl Package {
     /// A member as a UW document. `None` comes with a finding, unless the member is plain evidence,
-    /// a fragment, or at fault in the [`inventory`](Self::inventory).
-    pub(super) fn record(&self, member: &Member, findings: &mut Vec<Finding>) -> Option<Record> {
+    /// a fragment, or at fault in the [`inventory`](Self::inventory). `room` is what the package's
+    /// CSV bundles may still expand to.
+    pub(super) fn record(
+        &self,
+        member: &Member,
+        room: &mut u64,
+        findings: &mut Vec<Finding>,
+    ) -> Option<Record> {
         let is_deal = member.role == Role::Underwriting;
         let Some(form) = member.form() else {
             let is_claimed = is_deal || (member.semantic_digest.is_some() && !member.is_fragment());
@@ -101,7 +106,7 @@ impl Package {
             findings.extend(is_claimed.then(|| member.unchecked(&cause)));
             return None;
         };
-        match read(self.bytes(member)?, form, &within(&self.name, &member.path)) {
+        match read(self.bytes(member)?, form, &within(&self.name, &member.path), room) {
             Ok(record) => return Some(record),
             Err(faults) if is_deal => findings.extend(faults),
             Err(faults) => {
@@ -150,6 +155,7 @@ pub(super) fn read(
     bytes: &[u8],
     form: Representation,
     named: &ReadOptions,
+    room: &mut u64,
 ) -> Result<Record, Vec<Finding>> {
     let model = match form {
         Representation::Deal | Representation::Lite => {
@@ -160,7 +166,7 @@ pub(super) fn read(
         Representation::Json => Envelope::from_json(bytes, named),
         Representation::Xml => Envelope::from_xml(bytes, named),
         Representation::CsvBundle => {
-            Bundle::unpack(bytes).and_then(|it| Envelope::from_bundle(&it))
+            Bundle::unpack_within(bytes, room).and_then(|it| Envelope::from_bundle(&it))
         }
     };
     model.map(|it| Record::Model(it.into())).map_err(|refusal: Refusal| refusal.findings().into())

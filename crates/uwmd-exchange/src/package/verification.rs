@@ -26,9 +26,12 @@ impl Package {
     }
 
     /// `room` is for the deals once their parts are in: many may name the same large part.
+    /// The CSV bundles, which are archives within the archive, have as much again.
     fn verify_within(&self, options: &Options, bounds: Bounds, room: u64) -> Verification {
         let (members, mut findings) = (self.manifest.members(), self.inventory());
-        let records: Vec<_> = members.iter().map(|it| self.record(it, &mut findings)).collect();
+        let mut left = room;
+        let records: Vec<_> =
+            members.iter().map(|it| self.record(it, &mut left, &mut findings)).collect();
         let companions = self.companions(&records, &mut findings);
         let mut survey = Survey { market: market_data(&companions), ..Survey::default() };
         let (parts, mut nodes) = (self.parts(), Vec::new());
@@ -261,6 +264,7 @@ impl Serialize for Verification {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::convert::Envelope;
     use crate::package::{Contents, MANIFEST_PATH, draft_manifest};
 
     #[test]
@@ -280,5 +284,23 @@ mod tests {
         let within = |room| package.verify_within(&Options::new(), Bounds::new(), room);
         assert_eq!(within(2000).findings()[0].code(), "PKG-ARCHIVE");
         assert_eq!(within(2500).deals().len(), 2);
+    }
+
+    #[test]
+    fn the_bundles_of_a_package_share_one_limit() {
+        let deal = "---\nuw_version: \"3.0\"\ndeal_id: d\ndeal_name: Elm\nasset_class: land\n---\n";
+        let envelope = Envelope::of(&uwmd_parse::Document::parse(deal).unwrap()).unwrap();
+        let bundle = envelope.to_bundle().unwrap();
+        let size: usize = bundle.files().map(|file| file.1.len()).sum();
+        let copies = ["b.uw.csv.zip", "c.uw.csv.zip"].map(|it| (it.into(), bundle.pack().unwrap()));
+        let mut files = Contents::from(copies);
+        files.insert("a.uwx.md".into(), deal.into());
+        files.insert(MANIFEST_PATH.into(), draft_manifest(&files, Some("p")).unwrap().into());
+        let package = Package::new(files, "p").unwrap();
+        let refusals = |room: usize| {
+            let found = package.verify_within(&Options::new(), Bounds::new(), room as u64);
+            found.findings().iter().filter(|it| it.message().contains("expands to more")).count()
+        };
+        assert_eq!([refusals(2 * size), refusals(2 * size - 1)], [0, 1]);
     }
 }

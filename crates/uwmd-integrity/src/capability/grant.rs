@@ -1,14 +1,15 @@
 //! A token's claims, and its form as a JWS (Starter guide XIV.2).
 
 use std::ops::Range;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::Serialize;
-use uwmd_parse::{Figure, JsonFile, ReadOptions, Value};
+use uwmd_parse::{Figure, JsonFile, ReadOptions, Value, is_source};
 
 use super::{Operation, Reason, Refusal};
-use crate::{Algorithm, KeyStore, SignatureError, SigningKey, json};
+use crate::{Algorithm, KeyStore, SignatureError, SigningKey, Timestamp, json};
 
 pub(super) const AUDIENCE: &str = "uwmd-edit";
 
@@ -34,16 +35,24 @@ pub struct Grant {
 }
 
 impl Grant {
-    /// Leave for the writer `source` to make any edit to one deal while `valid`, in seconds since
-    /// 1970. `id` must be unique: it is what the deal will record of the token.
+    /// Leave for the writer `source` to make any edit to one deal, `from` an instant and for the
+    /// whole seconds that it `lasts`. `id` must be unique: it is what the deal will record of the
+    /// token.
     ///
     /// # Errors
-    /// Refuses a `source` outside Format 2.6's grammar, an empty id, and an empty period.
-    pub fn new(id: &str, source: &str, deal_id: &str, valid: Range<i64>) -> Result<Self, Refusal> {
-        if valid.is_empty() {
+    /// Refuses a `source` outside Format 2.6's grammar, an empty id, and less than a second.
+    pub fn new(
+        id: &str,
+        source: &str,
+        deal_id: &str,
+        from: &Timestamp,
+        lasts: Duration,
+    ) -> Result<Self, Refusal> {
+        if lasts.as_secs() == 0 {
             return Err(malformed("the token would never be valid"));
         }
-        Self::of(id, source, deal_id, valid.start as f64..valid.end as f64)
+        let start = from.unix() as f64;
+        Self::of(id, source, deal_id, start..start + lasts.as_secs() as f64)
     }
 
     fn of(id: &str, source: &str, deal_id: &str, valid: Range<f64>) -> Result<Self, Refusal> {
@@ -173,12 +182,4 @@ fn signer(header: Value<'_>) -> Result<(Algorithm, &str), Refusal> {
     let algorithm = Algorithm::ALL.iter().find(named);
     let algorithm = algorithm.ok_or_else(|| malformed("`alg` is not EdDSA, ES256 or ES384"))?;
     Ok((*algorithm, header.str_at("kid").ok_or_else(|| malformed("the token names no key"))?))
-}
-
-/// The grammar of `_meta.provenance.source` (Protocol V.4).
-fn is_source(source: &str) -> bool {
-    let Some((namespace, id)) = source.split_once('/') else { return source == "manual" };
-    matches!(namespace, "agent" | "document" | "system" | "institution")
-        && id.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && id.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-'))
 }

@@ -3,20 +3,23 @@
 //! A token only narrows. The edit policy of Protocol V.3 applies whatever a token allows.
 //!
 //! ```
+//! use std::time::Duration;
+//!
 //! use uwmd_integrity::capability::{Grant, Operation, Reason, Write, authorize};
-//! use uwmd_integrity::{Algorithm, KeyStore, SigningKey};
+//! use uwmd_integrity::{Algorithm, KeyStore, SigningKey, Timestamp};
 //!
 //! # let random = [7; 48];
 //! let key = SigningKey::generate(Algorithm::Ed25519, &random)?;
-//! let grant = Grant::new("job-17", "agent/rent-roll", "D-204", 1_000..4_600)?;
+//! let now = Timestamp::parse("2027-03-01T09:30:00Z").ok_or("not an instant")?;
+//! let grant = Grant::new("job-17", "agent/rent-roll", "D-204", &now, Duration::from_secs(3600))?;
 //! let token = grant.sections(["rent_roll"]).issue(&key);
 //!
 //! let deal = uwmd_parse::Document::parse("---\nuw_version: \"3.0\"\ndeal_id: D-204\n---\n")?;
 //! let keys = KeyStore::from(key.public_key());
 //! let write = |section| Write::new("agent/rent-roll", Operation::SectionSupersede, section);
-//! let granted = authorize(Some(&token), &deal, write("rent_roll"), &keys, 2_000)?;
+//! let granted = authorize(Some(&token), &deal, write("rent_roll"), &keys, &now)?;
 //! assert_eq!(granted.note(None), "capability:job-17");
-//! let refused = authorize(Some(&token), &deal, write("valuation"), &keys, 2_000);
+//! let refused = authorize(Some(&token), &deal, write("valuation"), &keys, &now);
 //! assert_eq!(refused.map_err(|refusal| refusal.reason()), Err(Reason::WrongSection));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -98,7 +101,7 @@ impl<'a> Write<'a> {
     }
 }
 
-/// Checks that `token` allows `write` to `deal` at `now`, in seconds since 1970 (XIV.3).
+/// Checks that `token` allows `write` to `deal` at `now` (XIV.3).
 ///
 /// # Errors
 /// Gives the first rule that fails. No token is a refusal too.
@@ -107,7 +110,7 @@ pub fn authorize(
     deal: &Document,
     write: Write<'_>,
     keys: &KeyStore,
-    now: i64,
+    now: &Timestamp,
 ) -> Result<Grant, Refusal> {
     let token =
         token.ok_or_else(|| Reason::Missing.because("a token is required, and none was given"))?;
@@ -127,7 +130,7 @@ pub fn authorize(
         require(holds, reason, format!("the token allows [{}], not {wanted}", allowed.join(", ")))
     };
 
-    let (now, from, until) = (now as f64, grant.iat.0, grant.exp.0);
+    let (now, from, until) = (now.unix() as f64, grant.iat.0, grant.exp.0);
     require(from <= now, Reason::NotYetValid, format!("the token starts at {}", instant(from)))?;
     require(now < until, Reason::Expired, format!("the token ended at {}", instant(until)))?;
     let cause = format!("the token's `aud` is not `{}`", grant::AUDIENCE);

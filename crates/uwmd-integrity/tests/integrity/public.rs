@@ -94,13 +94,13 @@ fn a_stale_parent() {
 
 #[test]
 fn capability_tokens() {
-    const NOW: i64 = 1_800_000_000;
+    let now = uwmd_integrity::Timestamp::from_unix(1_800_000_000).unwrap();
     let Some(suite) = suite("capability") else { return };
     let keys = KeyStore::parse(&text(suite.join("keys/keystore.json"))).unwrap();
     let write = Write::new("agent/L2.inst-A", Operation::SectionSupersede, "noi_model");
     for (folder, expected) in scenarios(&suite, "expected.json") {
         let token = expected["no_token"].is_null().then(|| text(folder.join("token.jwt")));
-        match authorize(token.as_deref(), &deal(&suite), write, &keys, NOW) {
+        match authorize(token.as_deref(), &deal(&suite), write, &keys, &now) {
             Ok(grant) => assert_eq!(grant.note(None), expected["notes_contains"]),
             Err(refusal) => {
                 assert_eq!(json!(refusal.code()), expected["error_code"]);

@@ -114,3 +114,19 @@ fn dates_follow_the_proleptic_gregorian_calendar() {
     assert_eq!((late.days_since(early), early.add_days(366)), (366, Some(late)));
     assert_eq!(late.add_days(3_000_000), None);
 }
+
+#[test]
+fn every_member_of_a_very_large_object_is_found_and_no_other() {
+    let object = |first: usize| {
+        let members = (first..first + 1000).map(|n| format!("\"k{}\": {n}", n * 7 % 1000));
+        format!("{{{}, \"\\u00e9\": {first}}}", members.collect::<Vec<_>>().join(","))
+    };
+    let file = JsonFile::parse(format!("[{}, {}]", object(0), object(1000))).unwrap();
+    for (first, object) in [0, 1000].into_iter().zip(file.root().items()) {
+        for n in first..first + 1000 {
+            assert_eq!(object.number_at(&format!("k{}", n * 7 % 1000)), Some(f64::from(n)));
+        }
+        assert_eq!(object.number_at("é"), Some(f64::from(first)));
+        assert!(["", "k", "k1000", "ü"].iter().all(|name| object.get(name).is_none()));
+    }
+}

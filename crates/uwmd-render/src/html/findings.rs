@@ -1,7 +1,7 @@
 //! Findings with their source lines, and flags.
 
 use askama::Template;
-use uwmd_parse::{Document, Figure, Finding, Location, Mismatch, Severity};
+use uwmd_parse::{Document, Finding, Location, Mismatch, Severity};
 use uwmd_verify::Report;
 use uwmd_verify::validation::Band;
 
@@ -136,24 +136,11 @@ impl Fault {
             message: Prose::sentence(finding.message()),
             lines: own.map(|at| Line::of(at, None)).into_iter().chain(related).collect(),
             more_lines: finding.related().len().saturating_sub(RELATED),
-            sides: finding.mismatch().map(sides),
+            sides: finding.mismatch().map(Mismatch::sides),
             working: finding.mismatch().and_then(Mismatch::working).map(Prose::new),
             remedy: finding.remedy().map(Prose::new),
         }
     }
-}
-
-/// Stated, recomputed and their difference, to the same places so that the digits line up.
-fn sides(mismatch: &Mismatch) -> [String; 3] {
-    let figures = [mismatch.stated(), mismatch.recomputed(), mismatch.difference()].map(Figure);
-    let places = |figure: Figure| figure.to_string().split_once('.').map_or(0, |it| it.1.len());
-    let places = match figures.map(places).into_iter().max().unwrap_or(0) {
-        1 if mismatch.stated().abs() >= 1e3 => 2,
-        places => places.min(12),
-    };
-    let [stated, recomputed, difference] = figures.map(|figure| format!("{figure:.places$}"));
-    let sign = if mismatch.difference() > 0.0 { "+" } else { "" };
-    [stated, recomputed, format!("{sign}{difference}")]
 }
 
 impl Line {

@@ -5,7 +5,6 @@ use uwmd_calc::metrics;
 use uwmd_parse::{Block, Document, Finding, Rule, Severity};
 
 use super::{RULE_ERROR, evaluate};
-use crate::composition::is_external;
 
 /// A rule that fires when its expression is false. `null`, from an absent input, passes.
 pub(super) struct Assertion {
@@ -46,7 +45,7 @@ impl Assertion {
 
     /// Whether the rule's field is left to parts that were not read (Composition 3.6).
     fn awaits_parts(&self, block: Block<'_>) -> bool {
-        is_external(block) && block.content().at(self.at.1).is_none()
+        block.is_external() && block.content().at(self.at.1).is_none()
     }
 
     /// The block that the rule reads for its section.

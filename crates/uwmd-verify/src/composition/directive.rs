@@ -10,14 +10,6 @@ use crate::values::{entries, number};
 
 const MEMBERS: [&str; 4] = ["parts", "part_count", "collection_key", "collection_path"];
 
-/// Whether a block's content is in fragments. An extension's members are its author's own, so
-/// there only the fence can say so.
-pub(crate) fn is_external(block: Block<'_>) -> bool {
-    let lists_parts = || block.content().get("external").and_then(|it| it.get("parts")).is_some();
-    block.attribute("external") == Some("true")
-        || (!block.section().starts_with("x_") && lists_parts())
-}
-
 /// A well-formed directive.
 pub(super) struct Directive<'a> {
     pub(super) block: Block<'a>,

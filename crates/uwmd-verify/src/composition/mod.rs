@@ -55,7 +55,6 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 pub use self::composite::{Composite, Contribution, Member, Stale};
-pub(crate) use self::directive::is_external;
 pub use self::graph::Bounds;
 pub use self::inherit::Inherited;
 pub use self::part::Part;

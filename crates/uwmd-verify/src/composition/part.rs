@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use uwmd_parse::{Block, BlockStatus, Document, Finding, ReadOptions, STANDARD_SECTIONS, Value};
 
-use super::directive;
 use super::rules::{PART_MALFORMED, SECTION, refuse};
 
 /// A fragment: a `.uwpart.md` file with a whole section, or with rows of one. It is not a deal.
@@ -87,7 +86,7 @@ impl Part {
                     format!("a fragment of `{section}` holds a `{}` block", block.section());
                 let finding = SECTION.finding(message).at_block(block);
                 faults.push(finding.with_related(declared.location(), "its section"));
-            } else if directive::is_external(block) {
+            } else if block.is_external() {
                 let finding = PART_MALFORMED.finding("a fragment cannot have parts of its own");
                 faults.push(finding.at_block(block).with_remedy("List those parts in the deal."));
             }

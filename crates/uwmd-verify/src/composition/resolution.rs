@@ -8,7 +8,7 @@ use uwmd_parse::{Block, Document, Finding, Verdict};
 
 use super::rules::{DEPTH, LEFT_OUT, UNCOVERED};
 use super::section::Filling;
-use super::{Part, Resolver, Status, directive, text};
+use super::{Part, Resolver, Status, text};
 use crate::values::{entries, is_current};
 use crate::{claims, count};
 
@@ -17,7 +17,7 @@ const MOST_BLOCKS: usize = 1_000_000;
 
 /// Puts each externalised section of `record` back from its fragments.
 pub fn resolve<'a>(record: &'a Document, resolver: &dyn Resolver) -> Resolution<'a> {
-    let is_directive = |block: &Block<'_>| is_current(block) && directive::is_external(*block);
+    let is_directive = |block: &Block<'_>| is_current(block) && block.is_external();
     let directives: Vec<_> = record.blocks().filter(is_directive).collect();
     if let Some(fault) = too_many_blocks(&directives, resolver) {
         let (unresolved, parts, findings) = (directives.clone(), Vec::new(), vec![fault]);

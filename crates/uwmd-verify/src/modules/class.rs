@@ -19,6 +19,7 @@ pub(super) const UNRESOLVED: Rule = Rule::error("MOD-MISSING-001", "Protocol X.2
 /// How far a host can read a deal of some class.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Resolution {
     /// The class is built in, or a loaded module declares it.
     Resolved {
@@ -33,6 +34,18 @@ pub enum Resolution {
     },
     /// Nothing is known of the class that would let a host stand in for its module.
     Unresolved,
+}
+
+impl std::fmt::Display for Resolution {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Resolved { display_name } => {
+                f.write_str(display_name.as_deref().unwrap_or("built in"))
+            }
+            Self::Degraded { fallback } => write!(f, "degraded to {fallback}"),
+            Self::Unresolved => f.write_str("unresolved"),
+        }
+    }
 }
 
 impl Registry {

@@ -1,6 +1,7 @@
 //! `uwmd token`: capability tokens.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::TypedValueParser;
 use clap::{Args, Subcommand};
@@ -61,15 +62,15 @@ pub(crate) struct Issue {
 
 impl Issue {
     fn run(self) -> Outcome {
-        let (key, now, deal) =
-            (self.signer.load()?, self.when.resolve()?.unix(), deal(&self.file)?);
+        let (key, now, deal) = (self.signer.load()?, self.when.resolve()?, deal(&self.file)?);
         let deal_id = deal.frontmatter().str_at("deal_id").ok_or_else(|| {
             Failure::Declined("the deal states no `deal_id` to bind the token to".to_owned())
         })?;
         let mut id = [0; 16];
         keys::randomize(&mut id)?;
         let id = format!("{:032x}", u128::from_be_bytes(id));
-        let grant = Grant::new(&id, &self.source, deal_id, now..now + i64::from(self.minutes) * 60);
+        let lasts = Duration::from_secs(u64::from(self.minutes) * 60);
+        let grant = Grant::new(&id, &self.source, deal_id, &now, lasts);
         let mut grant = grant.map_err(|refusal| Failure::Trouble(refusal.to_string()))?;
         grant = self.issuer.into_iter().fold(grant, Grant::issuer);
         if !self.section.is_empty() {
@@ -116,13 +117,13 @@ impl Check {
         let section = self.section.as_deref().or(self.op.fixed_section());
         let section =
             section.ok_or_else(|| Failure::Trouble(format!("{} needs --section", self.op.id())))?;
-        let (keys, now) = (keys::keystore(&self.keystore)?, self.when.resolve()?.unix());
+        let (keys, now) = (keys::keystore(&self.keystore)?, self.when.resolve()?);
         let deal = deal_for(&self.file, self.json)?;
         let token = self.token.as_deref().map(files::bytes).transpose()?;
         let token = token.as_deref().map(String::from_utf8_lossy);
         let write = Write::new(&self.source, self.op, section);
         let outcome =
-            capability::authorize(token.as_deref().map(str::trim), &deal, write, &keys, now);
+            capability::authorize(token.as_deref().map(str::trim), &deal, write, &keys, &now);
         if self.json {
             output::json(&match &outcome {
                 Ok(grant) => json!({ "ok": true, "claims": grant, "note": grant.note(None) }),

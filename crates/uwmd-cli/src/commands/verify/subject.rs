@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use uwmd_exchange::Profile;
-use uwmd_parse::{Document, Finding, STANDARD_SECTIONS, Severity, Verdict, lite};
+use uwmd_exchange::is_other_kind;
+use uwmd_parse::{Document, Finding, Severity, Verdict, lite};
 use uwmd_render::KeyMetrics;
 use uwmd_verify::protocol::{Category, ProtocolError};
 use uwmd_verify::{Options, Report};
@@ -183,15 +183,4 @@ impl Checker<'_> {
         }
         Ok(Subject { headlines, ..Subject::new(path, checked.exit, Body::Package(checked.into())) })
     }
-}
-
-/// Whether this is market data or the like. Naming another profile is not enough: whatever has a
-/// deal's metrics or figures is verified as a deal.
-fn is_other_kind(document: &Document) -> bool {
-    let frontmatter = document.frontmatter();
-    // Lease abstracts and notes keep their payload in `deal_context`, which has no figures.
-    let has_figures = |id| id != "deal_context" && STANDARD_SECTIONS.contains(&id);
-    frontmatter.str_at("document_profile").is_some_and(|it| it != Profile::Deal.id())
-        && frontmatter.get("quick_metrics").is_none()
-        && !document.sections().any(|section| has_figures(section.id()))
 }

@@ -49,6 +49,14 @@ impl Bundle {
         archive::read(archive, Limits::BUNDLE).map(Self).map_err(refuse)
     }
 
+    /// As [`unpack`](Self::unpack), for one of several that share `room` for their files.
+    pub(crate) fn unpack_within(archive: &[u8], room: &mut u64) -> Result<Self, Refusal> {
+        let limits = Limits { expanded: Limits::BUNDLE.expanded.min(*room), ..Limits::BUNDLE };
+        let bundle = archive::read(archive, limits).map(Self).map_err(refuse)?;
+        *room = room.saturating_sub(bundle.files().map(|file| file.1.len() as u64).sum());
+        Ok(bundle)
+    }
+
     /// Gathers a folder's files, by paths whose steps are parted by `/`. It stops at a limit.
     ///
     /// # Errors
