@@ -98,9 +98,10 @@ impl Report {
     }
 
     /// The verdict on the deal: failed if any check failed, else unverifiable if any claim could
-    /// not be checked.
+    /// not be checked, or if there was nothing to check.
     pub fn verdict(&self) -> Verdict {
-        self.checks.iter().filter_map(Check::verdict).collect()
+        let verdicts = self.checks.iter().filter_map(Check::verdict);
+        verdicts.reduce(Verdict::and).unwrap_or(Verdict::Unverifiable)
     }
 
     /// The verdict on one question; `None` if no check of it ran.

@@ -51,6 +51,8 @@ fn figures_on_the_page_that_are_not_the_ones_read_leave_the_deal_unverifiable() 
             "```json uw:section=property superseded=true\n{\"_meta\": {\"lifecycle\": {\"superseded\": false}}}\n```",
             "READ-05@1",
         ),
+        ("```json uw:section=dcf\u{a0}superseded=true\n{}\n```", "READ-05@1"),
+        ("```json uw:section=stress_tests variant=a\u{2003}v=1\n{}\n```", "READ-05@1"),
         ("```json uw:section=rent-roll\n{}\n```", "READ-07@1"),
         ("```json uw:section=sources_and_uses\n{}\n```", "READ-07@1"),
         ("```json uw:section=valuaton\n{}\n```", "READ-07@1"),
@@ -154,4 +156,11 @@ proptest! {
         };
         prop_assert_eq!(outcome(format!("\u{feff}{}", lines.join("\r\n"))), outcome(lines.join("\n")));
     }
+}
+
+#[test]
+fn a_deal_in_which_nothing_was_checked_is_not_verified() {
+    let text = format!("{FRONTMATTER}```json uw:section=property\n{{\"a\": 60}}\n```\n");
+    let report = verify_bytes(text, &ReadOptions::new(), &Options::new().integrity_only());
+    assert_eq!((report.verdict(), report.integrity().is_ok()), (Verdict::Unverifiable, true));
 }

@@ -13,6 +13,7 @@ pub(super) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     for block in deal.blocks() {
         findings.extend(unclosed(block));
         findings.extend(repeated_attribute(block));
+        findings.extend(hidden_attribute(block));
         findings.extend(superseded_marks(block));
     }
     let class = deal.asset_class();
@@ -38,6 +39,19 @@ fn repeated_attribute(block: Block<'_>) -> Option<Finding> {
     let read = if key == "uw:section" { "first" } else { "last" };
     let message = format!("the fence states `{key}` twice; the {read} is read");
     Some(FENCE_DISAGREES.finding(message).at_block(block))
+}
+
+/// Only a plain space or a tab parts attributes, while a person takes any space for one.
+fn hidden_attribute(block: Block<'_>) -> Option<Finding> {
+    let is_odd = |c: char| c.is_whitespace() && !c.is_ascii_whitespace();
+    let head = Some(block.head()).filter(|head| head.contains(is_odd))?;
+    let seen = head.split_whitespace().filter_map(|pair| pair.split_once('='));
+    let key = ["variant", "superseded", "external"].into_iter().find(|&key| {
+        seen.clone().rfind(|pair| pair.0 == key).map(|pair| pair.1) != block.attribute(key)
+    })?;
+    let message = format!("an unusual space on the fence keeps `{key}` from being read as shown");
+    let finding = FENCE_DISAGREES.finding(message).at_block(block);
+    Some(finding.with_remedy("Type the fence line again, with plain spaces."))
 }
 
 /// Format 2.7 sets both marks. A fence without one only says less, so it is no disagreement.
