@@ -41,7 +41,7 @@ use uwmd_parse::{Document, Finding, Location, Rule, Severity, Span, Verdict};
 
 /// Checks that a deal foots. `prior` is what the standard's own checks have found in it.
 pub fn audit(deal: &Document, prior: &Prior) -> Audit {
-    let ledger = engine::Ledger::new(deal);
+    let ledger = engine::Ledger::new(deal, prior);
     slips::check(deal, &ledger);
     rules::check(&scope::Book::new(deal, &ledger), prior);
     engine::conclude(&ledger, prior)
@@ -91,6 +91,11 @@ impl Prior {
         (place.span(), place.file().map(str::to_owned))
     }
 
+    /// Whether it says as much at the same place.
+    fn has(&self, finding: &Finding) -> bool {
+        finding.location().and_then(|place| self.reports(place)) >= Some(finding.severity())
+    }
+
     fn reports(&self, place: &Location) -> Option<Severity> {
         self.reported.get(&Self::key(place)).copied()
     }
@@ -117,13 +122,12 @@ impl Audit {
 
     /// Adds a finding on `count` identities, unless `prior` says as much at the same place.
     fn add(&mut self, finding: Finding, count: usize, prior: &Prior) {
-        let severity = Some(finding.severity());
         match finding.severity() {
             Severity::Error => self.broken += count,
             _ => self.in_doubt += count,
         }
-        if finding.location().and_then(|place| prior.reports(place)) >= severity {
-            self.reported_elsewhere = self.reported_elsewhere.max(severity);
+        if prior.has(&finding) {
+            self.reported_elsewhere = self.reported_elsewhere.max(Some(finding.severity()));
         } else {
             self.findings.push(finding);
         }

@@ -34,7 +34,7 @@ pub(crate) fn conclude(ledger: &Ledger<'_>, prior: &Prior) -> Audit {
     if !open.is_empty() {
         tree.memo.get_or_init(|| Memo::of(tree));
     }
-    let audit = Audit::holding(held);
+    let audit = Audit { reported_elsewhere: entries.reported_elsewhere, ..Audit::holding(held) };
     let explainer = Explainer { tree, entries };
     let mut inquiry =
         Inquiry { tree, entries, explainer, prior, open, blamed: BTreeSet::new(), audit };

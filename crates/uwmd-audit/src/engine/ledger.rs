@@ -8,6 +8,7 @@ use uwmd_parse::{Document, Finding, Rule, Severity, Value};
 use super::Expr;
 use super::evaluate::{Trial, Width};
 use super::expr::{Id, Stated, Tree};
+use crate::Prior;
 
 /// What it means when a figure fits none of its formulas.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,8 @@ pub(super) struct Entries<'a> {
     pub(super) false_claims: Vec<Claim<'a>>,
     pub(super) true_claims: usize,
     pub(super) reports: Vec<Finding>,
+    /// The worst of the reports that were not kept, as the prior checks have them.
+    pub(super) reported_elsewhere: Option<Severity>,
     /// Wrong terms that are in no formula's tree, each with the figures that it throws off.
     pub(super) causes: Vec<Claim<'a>>,
     /// Fractions that are too large to be one, and whether that alone proves the slip.
@@ -87,13 +90,14 @@ impl Entries<'_> {
 pub(crate) struct Ledger<'a> {
     pub(super) tree: RefCell<Tree<'a>>,
     pub(super) entries: RefCell<Entries<'a>>,
+    prior: Option<&'a Prior>,
 }
 
 impl<'a> Ledger<'a> {
     /// An empty ledger, which reads figures as `deal` rounds them.
-    pub(crate) fn new(deal: &Document) -> Self {
+    pub(crate) fn new(deal: &Document, prior: &'a Prior) -> Self {
         let tree = Tree { rounding: super::rounding::unit(deal), ..Tree::default() };
-        Self { tree: RefCell::new(tree), ..Self::default() }
+        Self { tree: RefCell::new(tree), prior: Some(prior), ..Self::default() }
     }
 
     /// Records that one wrong term is why `effects` do not follow. `finding` stands for them all,
@@ -122,7 +126,12 @@ impl<'a> Ledger<'a> {
 
     /// Records a finding that no identity is behind.
     pub(crate) fn report(&self, finding: Finding) {
-        self.entries.borrow_mut().reports.push(finding);
+        let mut entries = self.entries.borrow_mut();
+        if self.prior.is_some_and(|prior| prior.has(&finding)) {
+            entries.reported_elsewhere = entries.reported_elsewhere.max(Some(finding.severity()));
+        } else {
+            entries.reports.push(finding);
+        }
     }
 
     /// Records a number that looks like a percentage where a fraction belongs. Unless it is

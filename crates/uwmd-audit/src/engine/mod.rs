@@ -19,5 +19,5 @@ pub(crate) use blame::conclude;
 pub(crate) use explain::UNIT;
 pub(crate) use expr::Expr;
 pub(crate) use ledger::{Force, Ledger, Way};
-pub(crate) use part::Part;
+pub(crate) use part::{Part, pieces};
 pub(crate) use precision::Precision;

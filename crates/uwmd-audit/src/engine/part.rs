@@ -68,7 +68,7 @@ impl<'a> Part<'a> {
 }
 
 /// As `str::split`, without the set-up that costs more than these short strings' search.
-fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+pub(crate) fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest?;

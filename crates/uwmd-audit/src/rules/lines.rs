@@ -3,11 +3,11 @@
 use uwmd_parse::{Rule, Severity, Value};
 
 use super::rereading::{Term, is_credit, reread};
-use crate::engine::{Expr, Force, Part, Precision};
+use crate::engine::{Expr, Force, Part, Precision, pieces};
 
 /// Whether `name` has one of `words` between its underscores.
 pub(super) fn has_word(name: &str, words: &[&str]) -> bool {
-    name.split('_').any(|word| words.contains(&word))
+    pieces(name, b'_').any(|word| words.contains(&word))
 }
 
 /// Whether a member of a list is an amount, and not a ratio or a remark about one.
@@ -17,7 +17,7 @@ pub(crate) fn is_line(name: &str) -> bool {
             || matches!(word, "vs" | "benchmark" | "count" | "months" | "years" | "memo" | "notes")
     };
     let last = name.rsplit('_').next().unwrap_or(name);
-    !name.split('_').any(is_remark)
+    !pieces(name, b'_').any(is_remark)
         && !matches!(
             last,
             "rate" | "monthly" | "year" | "occupancy" | "adr" | "revpar" | "sqft" | "sf" | "nights"

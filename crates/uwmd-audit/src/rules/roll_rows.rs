@@ -257,7 +257,9 @@ fn unit_mix<'a>(roll: Part<'a>, units: &[Unit<'a>], total: Expr<'a>, area: Expr<
     }
 
     let mut by_kind: HashMap<_, Vec<_>> = HashMap::new();
-    units.iter().for_each(|&unit| by_kind.entry(unit.kind).or_default().push(unit));
+    for &unit in units.iter().filter(|_| !mix.is_empty()) {
+        by_kind.entry(unit.kind).or_default().push(unit);
+    }
     // Rows of the mix that share a type divide its units in a way that is not stated.
     let mut kinds = HashSet::new();
     for kind in mix.iter().map(|row| row.text("unit_type")).filter(|&kind| !kinds.insert(kind)) {
