@@ -87,6 +87,7 @@ impl CalcErrorKind {
     }
 
     /// An error of this kind. `message` starts in lower case and has no full stop.
+    #[doc(hidden)]
     pub fn error(self, message: impl Into<String>) -> CalcError {
         CalcError(Box::new(Details { kind: self, message: message.into(), location: None }))
     }
@@ -105,6 +106,17 @@ impl CalcErrorKind {
             return Err(self.error(message).at(parent.location()));
         };
         read(member).ok_or_else(|| self.mistyped(member, wanted))
+    }
+
+    /// As [`require`](Self::require), for a member that may be absent or `null`.
+    pub(crate) fn allow<'a, T>(
+        self,
+        parent: Value<'a>,
+        name: &str,
+        wanted: &str,
+        read: impl FnOnce(Value<'a>) -> Option<T>,
+    ) -> Result<Option<T>, CalcError> {
+        parent.stated(name).map(|_| self.require(parent, name, wanted, read)).transpose()
     }
 
     /// An error of this kind at `value`, saying that it must be `wanted`.

@@ -60,14 +60,13 @@ pub fn blocking_flags(deal: &Document) -> Vec<Finding> {
 
 /// A warning for each current block whose content is in other files (Composition 3).
 pub fn external_sections(deal: &Document) -> Vec<Finding> {
-    let directives = blocks::ordinary(deal)
-        .filter_map(|block| Some((block.section(), blocks::external(block)?)));
-    let warn = |(id, directive)| {
-        EXTERNAL
-            .finding(format!("`{id}` is kept in other files, which were not read"))
-            .at(directive)
+    let warn = |block: Block<'_>| {
+        let (id, content) = (block.section(), block.content());
+        let directive = content.get("external").filter(|it| it.get("parts").is_some());
+        let message = format!("`{id}` is kept in other files, which were not read");
+        EXTERNAL.finding(message).at(directive.unwrap_or(content))
     };
-    directives.map(warn).collect()
+    blocks::ordinary(deal).filter(|block| block.is_external()).map(warn).collect()
 }
 
 /// A warning if the deal declares no class, or one that only a module could declare.

@@ -13,13 +13,6 @@ pub(crate) fn mark<'a>(block: Block<'a>, path: &str) -> Option<Value<'a>> {
     block.meta()?.at(path).filter(|mark| mark.as_bool() == Some(true))
 }
 
-/// The member that lists a block's parts, if its content is in other files (Composition 3).
-pub(crate) fn external(block: Block<'_>) -> Option<Value<'_>> {
-    let marked = block.attribute("external") == Some("true");
-    let directive = block.content().get("external").filter(|it| it.get("parts").is_some());
-    directive.or(marked.then(|| block.content()))
-}
-
 /// Whether the file is a deal, as opposed to market data or another kind of document.
 pub(crate) fn is_deal_record(deal: &Document) -> bool {
     let profile = deal.frontmatter().stated("document_profile");
@@ -29,7 +22,7 @@ pub(crate) fn is_deal_record(deal: &Document) -> bool {
 /// False for a block that only lists the files that hold its `body`. Content that was not loaded
 /// is no structural fault (Protocol III.6a).
 pub(crate) fn is_written_out(block: Block<'_>, body: &str) -> bool {
-    block.content().get(body).is_some() || external(block).is_none()
+    block.content().get(body).is_some() || !block.is_external()
 }
 
 /// A section's current blocks in the order of the payload pass (Protocol III.6a).

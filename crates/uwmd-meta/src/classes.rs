@@ -3,7 +3,6 @@
 use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
 
 use crate::admit::{Admit, Expect};
-use crate::blocks::external;
 
 pub(crate) const RULES: &[Rule] = &[CLS_04];
 
@@ -124,7 +123,7 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
     let mut admit = Admit::new(CLS_04, findings);
     for &(section, fields) in contracts {
         // The fields of an externalized section are in its parts.
-        let inline = deal.current(section).filter(|&block| external(block).is_none());
+        let inline = deal.current(section).filter(|block| !block.is_external());
         for content in inline.map(Block::content) {
             for &field in fields {
                 match field {

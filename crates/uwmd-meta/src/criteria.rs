@@ -49,6 +49,7 @@ impl Criteria {
     }
 
     /// Moves a warning limit, unless it has been moved already.
+    #[doc(hidden)]
     pub fn or_limit(self, limit: Limit, value: f64) -> Self {
         if self.moved(limit).is_some() { self } else { self.limit(limit, value) }
     }

@@ -2,8 +2,8 @@
 
 use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
 
+use crate::Stage;
 use crate::admit::{Admit, Expect};
-use crate::readiness::Stage;
 
 const STAGE: Rule = Rule::error("INVALID-DEAL-STAGE-001", "Format 2.2")
     .checks("`deal_stage` is one of the seven stages.")

@@ -48,6 +48,8 @@ mod size;
 mod source;
 #[doc(hidden)]
 pub mod stack;
+mod stage;
+mod stated;
 #[doc(hidden)]
 pub mod terms;
 
@@ -57,9 +59,10 @@ pub use flags::{Band, DealFlag, Limit};
 #[doc(hidden)]
 pub use frontmatter::is_custom_class;
 pub use instant::Instant;
-pub use readiness::{Readiness, Stage};
+pub use readiness::Readiness;
 #[doc(hidden)]
-pub use source::{is_resolution, is_source};
+pub use source::is_resolution;
+pub use stage::Stage;
 pub use uwmd_parse;
 use uwmd_parse::{Document, Finding, Rule};
 

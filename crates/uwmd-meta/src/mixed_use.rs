@@ -2,8 +2,6 @@
 
 use uwmd_parse::{AssetClass, Block, Document, Figure, Finding, Rule, Value};
 
-use crate::blocks;
-
 const TOO_FEW: Rule = Rule::error("MU-01", "Format 4.23")
     .checks("A mixed-use deal has at least two components.")
     .why("A property with one use would escape the metrics and rules of its own class.")
@@ -57,7 +55,7 @@ pub(crate) fn has_sized_component(deal: &Document) -> bool {
 /// Checks the `components` block of a mixed-use deal.
 pub(crate) fn check(block: Block<'_>, findings: &mut Vec<Finding>) {
     // How many components there are, and what their shares total, is for the parts to say.
-    let is_whole = blocks::external(block).is_none();
+    let is_whole = !block.is_external();
     let is_component = |key: &str| !key.starts_with('_') && (is_whole || key != "external");
     findings.extend(too_few(block).filter(|_| is_whole));
     for (key, component) in block.content().members().filter(|(key, _)| is_component(key)) {

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
 use crate::instant::DAY;
-use crate::readiness::Stage;
-use crate::{Criteria, Instant, blocks};
+use crate::{Criteria, Instant, Stage, blocks};
 
 const UNLISTED: Rule = Rule::warning("DQ-01", "Format 4.22")
     .checks("Each provisional block has an entry in `gaps`.")
@@ -26,23 +25,6 @@ const STALE: Rule = Rule::info("DQ-05", "Format 4.22")
     .mend("Follow the gap up and set `last_checked`, or close it.");
 
 pub(crate) const RULES: &[Rule] = &[UNLISTED, HALTED, UNEXPLAINED, STALE];
-
-/// The sections whose incomplete-data policy is to halt, each at exactly one stage.
-const HALTS: [(&str, Stage); 6] = [
-    ("debt_structure", Stage::TermSheet),
-    ("rent_roll", Stage::FullUnderwrite),
-    ("noi_model", Stage::FullUnderwrite),
-    ("valuation", Stage::FullUnderwrite),
-    ("borrower_sponsor", Stage::CreditApproval),
-    ("compliance", Stage::Closing),
-];
-
-impl Stage {
-    /// The stage at which `section` may not be provisional (`DQ-02`), if there is one.
-    pub fn halting(section: &str) -> Option<Self> {
-        HALTS.into_iter().find(|halt| halt.0 == section).map(|halt| halt.1)
-    }
-}
 
 pub(crate) fn check(deal: &Document, criteria: &Criteria, findings: &mut Vec<Finding>) {
     let gaps =
@@ -69,7 +51,7 @@ fn unlisted(block: Block<'_>, mark: Value<'_>, listed: &HashSet<&str>) -> Option
 /// DQ-02.
 fn halted(block: Block<'_>, mark: Value<'_>, stage: Stage) -> Option<Finding> {
     let id = block.section();
-    HALTS.contains(&(id, stage)).then(|| {
+    (Stage::halting(id) == Some(stage)).then(|| {
         let message = format!("`{id}` is provisional, which the stage `{stage}` does not allow");
         HALTED.finding(message).at(mark)
     })

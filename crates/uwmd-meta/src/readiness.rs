@@ -1,11 +1,9 @@
 //! How far along the pipeline the file's content reaches: DQ-04 and DQ-06 (Format 5.1).
 
-use std::fmt;
-
 use serde::{Serialize, Serializer};
-use uwmd_parse::{AssetClass, Document, Finding, Rule, Value};
+use uwmd_parse::{AssetClass, Block, Document, Finding, Rule, Value};
 
-use crate::{blocks, cross, mixed_use};
+use crate::{Stage, cross, mixed_use};
 
 const SCOPE: Rule = Rule::error("DQ-04", "Format 2.2, Protocol III.6a")
     .checks("A deal at `scope` states its address, its class, and its size or price.")
@@ -17,106 +15,6 @@ const GAP: Rule = Rule::info("DQ-06", "Format 5.1")
     .mend("Add the section, or declare an earlier `deal_stage`.");
 
 pub(crate) const RULES: &[Rule] = &[SCOPE, GAP];
-
-/// A stage of the pipeline, from first to last (Format 2.2).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Triage on a few facts.
-    Scope,
-    /// A first look at the debt.
-    Screening,
-    /// Terms are quoted.
-    TermSheet,
-    /// The whole underwriting.
-    FullUnderwrite,
-    /// The credit decision.
-    CreditApproval,
-    /// Closing the loan.
-    Closing,
-    /// After closing.
-    Monitoring,
-}
-
-impl Stage {
-    /// The spellings in `deal_stage`, from first to last.
-    pub const IDS: [&str; 7] = [
-        "scope",
-        "screening",
-        "term_sheet",
-        "full_underwrite",
-        "credit_approval",
-        "closing",
-        "monitoring",
-    ];
-    const ALL: [Self; 7] = [
-        Self::Scope,
-        Self::Screening,
-        Self::TermSheet,
-        Self::FullUnderwrite,
-        Self::CreditApproval,
-        Self::Closing,
-        Self::Monitoring,
-    ];
-
-    /// The spelling in `deal_stage`.
-    pub fn id(self) -> &'static str {
-        Self::IDS[self as usize]
-    }
-
-    /// The stage with exactly this spelling.
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|stage| stage.id() == id)
-    }
-
-    /// The first stage that calls for `section` in a deal of this class (Format 5.1).
-    pub fn requiring(section: &str, class: Option<AssetClass>) -> Option<Self> {
-        Self::ALL.into_iter().find(|stage| stage.adds(class).contains(&section))
-    }
-
-    pub(crate) fn declared(deal: &Document) -> Option<Self> {
-        Self::from_id(deal.frontmatter().str_at("deal_stage")?)
-    }
-
-    /// The sections that this stage adds to those before it, with the overlay of the class.
-    fn adds(self, class: Option<AssetClass>) -> &'static [&'static str] {
-        use AssetClass::{DataCenter, Land, ManufacturedHousing, MixedUse};
-        match (self, class) {
-            (Self::Scope, _) => &["property"],
-            (Self::Screening, Some(DataCenter)) => &["debt_structure", "validation", "dc_capacity"],
-            (Self::Screening, Some(ManufacturedHousing)) => {
-                &["debt_structure", "validation", "mhc_sites"]
-            }
-            (Self::Screening, _) => &["debt_structure", "validation"],
-            (Self::TermSheet, Some(Land)) => &["borrower_sponsor", "preliminary_sizing"],
-            (Self::TermSheet, Some(MixedUse)) => {
-                &["components", "borrower_sponsor", "preliminary_sizing"]
-            }
-            (Self::TermSheet, _) => &["rent_roll", "borrower_sponsor", "preliminary_sizing"],
-            (Self::FullUnderwrite, Some(Land | MixedUse)) => {
-                &["noi_model", "valuation", "sources_uses", "market_analysis"]
-            }
-            (Self::FullUnderwrite, _) => &[
-                "operating_statement",
-                "noi_model",
-                "valuation",
-                "sources_uses",
-                "market_analysis",
-            ],
-            (Self::CreditApproval, _) => {
-                &["dcf", "stress_tests", "risk_assessment", "compliance", "assumptions"]
-            }
-            (Self::Closing, _) => &["due_diligence"],
-            (Self::Monitoring, _) => &[],
-        }
-    }
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.id())
-    }
-}
 
 /// The stages that the file's content is enough for. It says nothing of the deal's merit.
 ///
@@ -233,7 +131,7 @@ fn scope_gaps(deal: &Document) -> Vec<(String, Option<&'static str>)> {
 
 /// Whether parts that were not read could hold this field of `property`, or else a size or price.
 fn may_be_in_parts(deal: &Document, field: Option<&str>) -> bool {
-    let is_external = |id| deal.current(id).any(|block| blocks::external(block).is_some());
+    let is_external = |id| deal.current(id).any(Block::is_external);
     is_external("property")
         || (field.is_none() && (is_external("valuation") || is_external("components")))
 }

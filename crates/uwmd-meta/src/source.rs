@@ -1,7 +1,7 @@
 //! Who wrote a block and how its values were found: SRC (Format 2.6). What it is among its
 //! section's variants: ROLE (Format 2.8).
 
-use uwmd_parse::{Block, Document, Finding, Rule, Section, Value};
+use uwmd_parse::{Block, Document, Finding, Rule, Section, Value, is_source};
 
 use crate::admit::{Admit, Expect};
 
@@ -56,24 +56,13 @@ pub(crate) enum Writer {
 
 impl Writer {
     pub(crate) fn of(source: &str) -> Option<Self> {
-        let Some((namespace, id)) = source.split_once('/') else {
-            return (source == "manual").then_some(Self::Human);
-        };
-        let well_formed = id.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && id.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'.' | b'_' | b'-'));
-        match namespace {
-            _ if !well_formed => None,
-            "agent" => Some(Self::Agent),
-            "document" => Some(Self::Document),
-            "system" | "institution" => Some(Self::System),
-            _ => None,
-        }
+        is_source(source).then(|| match source.split_once('/') {
+            None => Self::Human,
+            Some(("agent", _)) => Self::Agent,
+            Some(("document", _)) => Self::Document,
+            Some(_) => Self::System,
+        })
     }
-}
-
-/// Whether `text` names a writer: `manual`, or a registered namespace and an id (Format 2.6).
-pub fn is_source(text: &str) -> bool {
-    Writer::of(text).is_some()
 }
 
 /// Whether `text` is one of the twelve resolution tags (Format 2.6).
@@ -99,8 +88,8 @@ pub(crate) fn check(deal: &Document, findings: &mut Vec<Finding>) {
 /// SRC-01 and SRC-02.
 fn source(source: Value<'_>) -> Option<Finding> {
     let finding = match source.as_str() {
-        Some(text) if Writer::of(text).is_some() => return None,
-        Some(text) if RESOLUTIONS.contains(&text) => TAG_AS_SOURCE
+        Some(text) if is_source(text) => return None,
+        Some(text) if is_resolution(text) => TAG_AS_SOURCE
             .finding(format!("the source {source} says how a value was found, not who wrote it")),
         _ => GRAMMAR.finding(format!("the source is {source}, which names no writer")),
     };

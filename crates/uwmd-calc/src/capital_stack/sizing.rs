@@ -94,6 +94,7 @@ impl CapitalStack {
     ///
     /// # Errors
     /// When no tranche has the id, or several have.
+    #[doc(hidden)]
     pub fn index_of(&self, id: &str) -> Result<usize, SizingError> {
         self.by_id.get(id).copied().flatten().ok_or_else(|| SizingError::UnknownTranche(id.into()))
     }

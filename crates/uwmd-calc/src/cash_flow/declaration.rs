@@ -3,6 +3,7 @@
 use uwmd_parse::{Document, Value, quantize};
 
 use super::{Metric, Series, moic, total_net, xirr, xnpv};
+use crate::CalcErrorKind::Type;
 use crate::expr::Calculation;
 use crate::{CalcError, CalcErrorKind};
 
@@ -49,23 +50,20 @@ impl Declaration {
             let error = CalcErrorKind::Series.error(format!("`series_path` must be `{SECTION}`"));
             return Err(error.at(declaration.location()));
         }
-        let member = |name, wanted| Member { declaration, name, wanted };
-        let metric = member("metric", "`total_net`, `moic`, `xnpv` or `xirr`");
-        let metric = metric.required(|id| id.as_str().and_then(Metric::from_id))?;
-        let rate =
-            (metric == Metric::Xnpv).then(|| member("rate", "a number").required(Value::as_f64));
-        let unit = member("unit", "text").optional(Value::as_str)?.unwrap_or(metric.unit());
-        let places = member("round_to", "a whole number from 0 to 12").optional(|places| {
-            (0..=Calculation::MOST_PLACES).find(|&whole| places.as_f64() == Some(whole.into()))
-        })?;
-        let of_unit =
-            Metric::ALL.iter().find(|metric| metric.unit() == unit).unwrap_or(&Metric::Xirr);
+        let wanted = "`total_net`, `moic`, `xnpv` or `xirr`";
+        let metric =
+            Type.require(declaration, "metric", wanted, |id| Metric::from_id(id.as_str()?))?;
+        let rate = (metric == Metric::Xnpv)
+            .then(|| Type.require(declaration, "rate", "a number", Value::as_f64));
+        let unit = Type.allow(declaration, "unit", "text", Value::as_str)?.unwrap_or(metric.unit());
+        let round_to = Calculation::read_places(declaration, Type)?;
+        let variant = Type.allow(declaration, "variant", "text", Value::as_str)?;
         Ok(Self {
             metric,
-            variant: member("variant", "text").optional(Value::as_str)?.map(str::to_owned),
+            variant: variant.map(str::to_owned),
             rate: rate.transpose()?,
             unit: unit.to_owned(),
-            round_to: places.unwrap_or(of_unit.places() as u8),
+            round_to: round_to.unwrap_or(Calculation::usual_places(Some(unit))),
         })
     }
 
@@ -96,7 +94,7 @@ impl Declaration {
             (Metric::Moic, _) => moic(flows).ok_or_else(no_outflow)?,
             _ => xirr(flows, day_count)?,
         };
-        let overflow = || CalcErrorKind::Type.error("the result is too large to hold");
+        let overflow = || Type.error("the result is too large to hold");
         figure.is_finite().then(|| quantize(figure, self.round_to.into())).ok_or_else(overflow)
     }
 
@@ -111,31 +109,5 @@ impl Declaration {
             flows.get_mut(row).ok_or_else(|| refuse(format!("has no row {row}")))?.amount = amount;
         }
         Series::new(flows, stated.day_count())
-    }
-}
-
-/// A member of a declaration, and what it must be.
-#[derive(Clone, Copy)]
-struct Member<'a> {
-    declaration: Value<'a>,
-    name: &'static str,
-    wanted: &'static str,
-}
-
-impl<'a> Member<'a> {
-    fn required<T>(self, read: impl FnOnce(Value<'a>) -> Option<T>) -> Result<T, CalcError> {
-        let value = self.declaration.get(self.name);
-        value.and_then(read).ok_or_else(|| {
-            let error =
-                CalcErrorKind::Type.error(format!("`{}` must be {}", self.name, self.wanted));
-            error.at(value.unwrap_or(self.declaration).location())
-        })
-    }
-
-    fn optional<T>(
-        self,
-        read: impl FnOnce(Value<'a>) -> Option<T>,
-    ) -> Result<Option<T>, CalcError> {
-        self.declaration.stated(self.name).map(|_| self.required(read)).transpose()
     }
 }

@@ -55,6 +55,7 @@ impl<'a> Bound<'a> {
     /// The same, but reading exactly `block` for its section, as naming its variant would. The
     /// paths into other sections are not looked up again.
     #[must_use]
+    #[doc(hidden)]
     pub fn within(&self, block: Block<'a>) -> Self {
         let mut resolver = Resolver::new(self.context, Some(block));
         let mut bound = self.clone();
@@ -85,6 +86,7 @@ impl<'a> Bound<'a> {
 
     /// The paths that an evaluation can come to read, whatever numbers stand in for `open`. The
     /// others lie only in branches that the deal's own figures rule out.
+    #[doc(hidden)]
     pub fn reachable(&self, open: &[Reference]) -> Vec<&'a Reference> {
         let evaluator = self.vary(open).evaluator;
         let mut is_read = vec![false; self.inputs.len()];

@@ -26,11 +26,7 @@ impl Calculation {
         unit: Option<&str>,
         round_to: Option<u8>,
     ) -> Result<Self, CalcError> {
-        let round_to = round_to.unwrap_or(match unit {
-            Some("$") => 2,
-            Some("x") => 4,
-            _ => 6,
-        });
+        let round_to = round_to.unwrap_or(Self::usual_places(unit));
         if round_to > Self::MOST_PLACES {
             return Err(bad_places(CalcErrorKind::Type, round_to));
         }
@@ -48,6 +44,7 @@ impl Calculation {
 
     /// Reads a deal's own calculation: its `formula_expression` (Format 4.19), or else as
     /// [`read`](Self::read) does. `None` if it has no formula.
+    #[doc(hidden)]
     pub fn read_custom(entry: Value<'_>) -> Option<Result<Self, CalcError>> {
         match entry.str_at("formula_expression") {
             Some(text) => Some(Expression::parse(text).and_then(|it| Self::new(it, None, None))),
@@ -76,15 +73,26 @@ impl Calculation {
                     expression.with_role(section, known.ok_or_else(|| mistyped(role, "a role"))?);
             }
         }
-        let unit = declaration.stated("unit");
-        let unit = unit.map(|unit| unit.as_str().ok_or_else(|| mistyped(unit, "text")));
-        let round_to = declaration.stated("round_to").map(|places| {
-            let is_stated = |whole: &u8| places.as_f64() == Some(f64::from(*whole));
-            (0..=Self::MOST_PLACES)
-                .find(is_stated)
-                .ok_or_else(|| bad_places(places_fault, places).at(places.location()))
-        });
-        Self::new(expression, unit.transpose()?, round_to.transpose()?)
+        let unit = CalcErrorKind::Type.allow(declaration, "unit", "text", Value::as_str)?;
+        Self::new(expression, unit, Self::read_places(declaration, places_fault)?)
+    }
+
+    /// A declaration's `round_to`; one that is out of range is refused as `fault`.
+    pub(crate) fn read_places(
+        declaration: Value<'_>,
+        fault: CalcErrorKind,
+    ) -> Result<Option<u8>, CalcError> {
+        let Some(places) = declaration.stated("round_to") else { return Ok(None) };
+        let whole = (0..=Self::MOST_PLACES).find(|&whole| places.as_f64() == Some(whole.into()));
+        whole.map(Some).ok_or_else(|| bad_places(fault, places).at(places.location()))
+    }
+
+    pub(crate) fn usual_places(unit: Option<&str>) -> u8 {
+        match unit {
+            Some("$") => 2,
+            Some("x") => 4,
+            _ => 6,
+        }
     }
 
     /// The formula.

@@ -85,6 +85,7 @@ impl<'a> Input<'a> {
     ///
     /// # Errors
     /// `CALC-PARSE-001` if its `source_ref` is no path.
+    #[doc(hidden)]
     pub fn declared(
         deal: &'a Document,
         name: &Reference,

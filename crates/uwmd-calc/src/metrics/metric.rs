@@ -119,6 +119,7 @@ impl Metric {
 
     /// The path of the registered size that the metric divides by, if it does. No statement is
     /// confirmed against a size below zero.
+    #[doc(hidden)]
     pub fn size_divisor(&self) -> Option<&'static str> {
         let Formula::Quotient(_, divisor) = self.formula else { return None };
         (divisor.starts_with("property.") || divisor.starts_with("components.")).then_some(divisor)

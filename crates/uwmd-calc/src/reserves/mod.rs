@@ -21,6 +21,7 @@ pub enum Movement {
 
 impl Movement {
     /// The movement whose `kind` has exactly this spelling.
+    #[doc(hidden)]
     pub fn of_kind(kind: &str, amount: f64) -> Option<Self> {
         match kind {
             "contribution" => Some(Self::Contribution(amount)),

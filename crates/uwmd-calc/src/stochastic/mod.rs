@@ -111,9 +111,9 @@ impl Simulation {
         let mut statistics = list(declaration, "summarize", Statistics, statistic)?;
         statistics.sort_unstable();
         statistics.dedup();
-        let returns_samples = declaration.stated("return_samples").map_or(Ok(false), |it| {
-            it.as_bool().ok_or_else(|| CalcErrorKind::Type.mistyped(it, "true or false"))
-        })?;
+        let returns_samples = CalcErrorKind::Type
+            .allow(declaration, "return_samples", "true or false", Value::as_bool)?
+            .unwrap_or(false);
         let calculation = Calculation::read_as(declaration, "base_formula", SamplePlaces)?;
         Ok(Self {
             statistics,
@@ -148,6 +148,7 @@ impl Simulation {
     }
 
     /// Whether the samples themselves are asked for.
+    #[doc(hidden)]
     pub fn returns_samples(&self) -> bool {
         self.returns_samples
     }

@@ -99,6 +99,7 @@ impl Account {
     }
 
     /// The flows behind [`xirr`](Self::xirr): years from the series' first row, and the amount.
+    #[doc(hidden)]
     pub fn flows(&self) -> impl Iterator<Item = (f64, f64)> {
         self.flows.iter().map(|flow| (flow.years, flow.amount))
     }

@@ -8,7 +8,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use clap::Args;
 use uwmd_verify::Options;
-use uwmd_verify::validation::{self, Instant, Institution, Policies};
+use uwmd_verify::uwmd_meta::Instant;
+use uwmd_verify::uwmd_meta::policy::Policies;
+use uwmd_verify::validation::{self, Institution};
 
 use crate::exit::Failure;
 use crate::files;

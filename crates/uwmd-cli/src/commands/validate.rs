@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use uwmd_parse::Severity;
 use uwmd_verify::Options;
-use uwmd_verify::validation::{self, Institution, Readiness, Validation};
+use uwmd_verify::uwmd_meta::Readiness;
+use uwmd_verify::validation::{self, Institution, Validation};
 
 use super::criteria::CriteriaFlags;
 use super::modules::{ModuleFlags, ModuleKeys};

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use uwmd_parse::{Figure, Severity, Verdict};
-use uwmd_verify::validation::{Band, Validation};
+use uwmd_verify::uwmd_meta::Band;
+use uwmd_verify::validation::Validation;
 use uwmd_verify::{Area, Check, Report};
 
 use super::{BAD, DOUBT, FAINT, GOOD, Plain, STRONG, findings};

@@ -1,6 +1,7 @@
 //! Old source tags, split into a writer and a method (Format 2.6; RFC 0031).
 
-use uwmd_meta::{is_resolution, is_source};
+use uwmd_meta::is_resolution;
+use uwmd_parse::is_source;
 
 use super::draft::Draft;
 use super::tree::{Branch, Entry, Node};

@@ -3,7 +3,8 @@
 
 use uwmd_edit::Confidence;
 use uwmd_integrity::{Algorithm, Digest, Timestamp};
-use uwmd_meta::{is_resolution, is_source};
+use uwmd_meta::is_resolution;
+use uwmd_parse::is_source;
 use uwmd_parse::{Block, Date, Document, FORMAT_VERSION, Finding, Kind, Role, Rule, Value};
 
 use super::Refusal;

@@ -8,6 +8,7 @@ use uwmd_parse::{Finding, Rule, Value, quantize};
 use super::findings_of;
 use super::reserves::source;
 use crate::admit::{Admit, Expect};
+use crate::stated::items;
 
 pub(super) const RULES: &[Rule] = &[SHAPE, REPEAT];
 
@@ -82,17 +83,13 @@ pub fn draw_plan_findings(plan: Value<'_>) -> Vec<Finding> {
     if findings.is_empty() { findings_of(REPEAT, |admit| repeats(plan, admit)) } else { findings }
 }
 
-fn entries<'a>(plan: Value<'a>, list: &str) -> impl Iterator<Item = Value<'a>> + use<'a> {
-    plan.get(list).into_iter().flat_map(Value::items)
-}
-
 /// Protocol VIII.12, "Plan".
 fn shape(plan: Value<'_>, admit: &mut Admit<'_>) {
     object(plan, PLAN, None, admit);
-    for draw in entries(plan, "selected_draws") {
+    for draw in items(plan, "selected_draws") {
         object(draw, DRAW, None, admit);
     }
-    for expenditure in entries(plan, "expenditures") {
+    for expenditure in items(plan, "expenditures") {
         if object(expenditure, EXPENDITURE, Some("source"), admit) {
             source(expenditure, admit);
         }
@@ -103,7 +100,7 @@ fn shape(plan: Value<'_>, admit: &mut Admit<'_>) {
             object(place, if is_cash { CASH_ROW } else { LEASE_UP_CELL }, None, admit);
         }
     }
-    for binding in entries(plan, "bindings") {
+    for binding in items(plan, "bindings") {
         object(binding, BINDING, None, admit);
         if let Some(draw) = binding.get("draw").filter(|draw| draw.is_object()) {
             object(draw, DRAW, None, admit);
@@ -133,16 +130,16 @@ fn repeats<'a>(plan: Value<'a>, admit: &mut Admit<'_>) {
         (texts(entry.get("ref"), LEASE_UP_CELL), row)
     };
     let (mut draws, mut ids, mut addresses, mut edges) = Default::default();
-    for draw in entries(plan, "selected_draws") {
+    for draw in items(plan, "selected_draws") {
         once(&mut draws, texts(Some(draw), DRAW), draw, "this draw is already selected", admit);
     }
-    for entry in entries(plan, "expenditures") {
+    for entry in items(plan, "expenditures") {
         if once(&mut ids, id(entry), entry, "another expenditure has this id", admit) {
             let message = "another expenditure points at the same amount in the deal";
             once(&mut addresses, address(entry), entry, message, admit);
         }
     }
-    for binding in entries(plan, "bindings") {
+    for binding in items(plan, "bindings") {
         let edge = (texts(binding.get("draw"), DRAW), id(binding));
         once(&mut edges, edge, binding, "this draw is already bound to this expenditure", admit);
     }

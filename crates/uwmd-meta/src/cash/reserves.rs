@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use uwmd_parse::{Block, Date, Document, Finding, Rule, Value};
+use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
 use super::findings_of;
 use crate::admit::{Admit, Expect};
+use crate::stated::{self, Day};
 
 pub(super) const RULES: &[Rule] = &[SHAPE, IDENTITY, DATES, CLASS, ORDER];
 
@@ -123,10 +124,6 @@ fn account(account: Value<'_>, deal_currency: Option<Value<'_>>, admit: &mut Adm
     });
 }
 
-/// A real date and where it is written.
-#[derive(Clone, Copy)]
-struct Day<'a>(Date, Value<'a>);
-
 /// What a period's successor is held against.
 #[derive(Clone, Copy)]
 struct Period<'a> {
@@ -146,9 +143,10 @@ fn period<'a>(entry: Value<'a>, previous: Option<Period<'_>>, admit: &mut Admit<
     let mut latest = None;
     each_entry(movements, "movement_id", MOVEMENT, admit, |movement, admit| {
         if let Some(day) = movement_date(movement, bounds, admit)
-            && let Some(before) = latest.replace(day).filter(|before| day.0 < before.0)
+            && let Some(before) = latest.replace(day).filter(|before| day.value < before.value)
         {
-            let message = format!("the movement on {} is listed after one on {}", day.0, before.0);
+            let message =
+                format!("the movement on {} is listed after one on {}", day.value, before.value);
             admit.report(between(ORDER.finding(message), day, before, "the later date"));
         }
         admit.under(CLASS).required(movement, "kind", Expect::OneOf(MOVEMENT_KINDS));
@@ -161,19 +159,19 @@ fn period<'a>(entry: Value<'a>, previous: Option<Period<'_>>, admit: &mut Admit<
 /// An absent date is a missing fact (RSV-01); one that is no real day is RSV-03.
 fn day<'a>(entry: Value<'a>, name: &str, admit: &mut Admit<'_>) -> Option<Day<'a>> {
     let rule = if entry.get(name).is_some() { DATES } else { SHAPE };
-    let value = admit.under(rule).required(entry, name, Expect::Date)?;
-    Some(Day(Date::parse(value.as_str()?)?, value))
+    stated::day(admit.under(rule).required(entry, name, Expect::Date))
 }
 
 fn between(finding: Finding, day: Day<'_>, other: Day<'_>, label: &str) -> Finding {
-    finding.at(day.1).with_related(other.1.location(), label)
+    finding.at(day.at).with_related(other.at.location(), label)
 }
 
 /// A period's first and last day, if they make a period.
 fn bounds<'a>(period: Value<'a>, admit: &mut Admit<'_>) -> Option<(Day<'a>, Day<'a>)> {
     let (start, end) = day(period, "start_date", admit).zip(day(period, "end_date", admit))?;
-    if end.0 < start.0 {
-        let message = format!("the period ends on {}, before it starts on {}", end.0, start.0);
+    if end.value < start.value {
+        let message =
+            format!("the period ends on {}, before it starts on {}", end.value, start.value);
         admit.report(between(DATES.finding(message), end, start, "its start"));
         return None;
     }
@@ -182,10 +180,10 @@ fn bounds<'a>(period: Value<'a>, admit: &mut Admit<'_>) -> Option<(Day<'a>, Day<
 
 /// A period may start on the day that the one before it ends, but not on the day that it starts.
 fn follows(start: Day<'_>, (first, last): (Day<'_>, Day<'_>), admit: &mut Admit<'_>) {
-    if start.0 < last.0 || start.0 <= first.0 {
+    if start.value < last.value || start.value <= first.value {
         let message = format!(
             "the period starts on {}, but the one before it runs from {} to {}",
-            start.0, first.0, last.0
+            start.value, first.value, last.value
         );
         admit.report(between(ORDER.finding(message), start, last, "the end of the period before"));
     }
@@ -208,11 +206,14 @@ fn movement_date<'a>(
     admit: &mut Admit<'_>,
 ) -> Option<Day<'a>> {
     let date = day(movement, "date", admit)?;
-    let outside = |(start, end): &(Day<'_>, Day<'_>)| date.0 < start.0 || date.0 > end.0;
+    let outside =
+        |(start, end): &(Day<'_>, Day<'_>)| date.value < start.value || date.value > end.value;
     let Some((start, end)) = bounds.filter(outside) else { return Some(date) };
-    let message =
-        format!("the movement on {} is outside its period, {} to {}", date.0, start.0, end.0);
-    let passed = if date.0 < start.0 { start } else { end };
+    let message = format!(
+        "the movement on {} is outside its period, {} to {}",
+        date.value, start.value, end.value
+    );
+    let passed = if date.value < start.value { start } else { end };
     admit.report(between(DATES.finding(message), date, passed, "the period's bound"));
     None
 }

@@ -105,7 +105,7 @@ pub(super) fn size(run: &mut Run<'_>) -> Outcome {
     let class = run.deal.asset_class().ok_or_else(no_size)?;
     let field = class.primary_size().ok_or_else(no_size)?;
     let block = run.block(Home::new("property", &["_role"]))?;
-    if blocks::external(block).is_some() {
+    if block.is_external() {
         return Err(Skip::not_applicable("`property` is kept in another file"));
     }
     if block.content().number_at(field).is_none() {

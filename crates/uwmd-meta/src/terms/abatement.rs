@@ -3,8 +3,8 @@
 use uwmd_parse::period::Period;
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::{Amount, PERIOD, Stated, amount};
 use crate::admit::{Admit, Expect};
+use crate::stated::{Amount, PERIOD, Stated, amount};
 
 pub(super) const RULES: &[Rule] = &[TAX_05, TAX_06, TAX_07];
 

@@ -2,8 +2,8 @@
 
 use uwmd_parse::{Document, Finding, Role, Rule, Value};
 
-use super::stated::{Amount, amount, day};
 use crate::admit::{Admit, Expect};
+use crate::stated::{Amount, amount, day};
 
 pub(super) const RULES: &[Rule] = &[BED_01, BED_02, BED_03, BED_04, BED_05, BED_06];
 

@@ -3,10 +3,10 @@
 
 use uwmd_parse::{Block, Document, Finding, Rule, Severity, Value};
 
-use super::stated::{amount, day};
 use crate::admit::{Admit, Expect};
 use crate::blocks::is_written_out;
 use crate::cash;
+use crate::stated::{amount, day};
 
 pub(super) const RULES: &[Rule] = &[HDG_07, HDG_08, HDG_10];
 

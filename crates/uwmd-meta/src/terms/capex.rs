@@ -3,12 +3,11 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use uwmd_parse::{Document, Figure, Finding, Rule, Value, quantize};
+use uwmd_parse::{Block, Document, Figure, Finding, Rule, Value, quantize};
 
-use super::stated::Operation::{Less, Over};
-use super::stated::{Amount, CENTS, Group, PERIOD, amount};
 use crate::admit::{Admit, Expect};
-use crate::blocks;
+use crate::stated::Operation::{Less, Over};
+use crate::stated::{Amount, CENTS, Group, PERIOD, amount};
 
 pub(super) const RULES: &[Rule] = &[CAPX_01, CAPX_02, CAPX_03, CAPX_04, CAPX_06, CAPX_07, CAPX_08];
 
@@ -130,7 +129,7 @@ fn remaining(
 /// The expense lines of the current NOI models; `None` if the deal does not hold one to look in.
 fn expense_lines(deal: &Document) -> Option<HashSet<&str>> {
     let models = deal.section("noi_model")?.blocks();
-    let is_here = models.clone().all(|model| blocks::external(model).is_none());
+    let is_here = !models.clone().any(Block::is_external);
     let lines = models.filter_map(|model| model.content().get("expenses")).flat_map(Value::members);
     is_here.then(|| lines.map(|line| line.0).collect())
 }

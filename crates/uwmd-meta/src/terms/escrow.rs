@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::items;
 use crate::admit::{Admit, Expect};
+use crate::stated::items;
 
 pub(super) const RULES: &[Rule] = &[ESC_01, ESC_02];
 

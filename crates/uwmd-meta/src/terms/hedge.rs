@@ -2,8 +2,8 @@
 
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::{Group, day};
 use crate::admit::{Admit, Expect};
+use crate::stated::{Group, day};
 
 pub(super) const RULES: &[Rule] = &[HDG_01, HDG_02, HDG_03, HDG_06];
 

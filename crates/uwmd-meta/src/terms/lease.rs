@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::{ABOVE_0_UP_TO_1, Day, amount, day};
 use crate::admit::{Admit, Expect};
+use crate::stated::{ABOVE_0_UP_TO_1, Day, amount, day};
 
 pub(super) const RULES: &[Rule] =
     &[LSE_01, LSE_02, LSE_03, LSE_04, LSE_05, LSE_06, LSE_07, LSE_08, LSE_09];

@@ -31,7 +31,6 @@ mod lease;
 mod recoveries;
 mod recovery_payload;
 mod replacement;
-mod stated;
 mod tax;
 mod true_up;
 
@@ -40,6 +39,8 @@ use uwmd_parse::{Block, Document, Finding, Preference, Role, Rule, Unresolved, V
 pub use binding::{Binding, PaymentRef};
 pub(crate) use recovery_payload::admit_recoveries;
 pub use replacement::{Refusal, ReplacementFunding, replacement_funding};
+
+use crate::stated::items;
 
 pub(crate) const RULES: &[&[Rule]] = &[
     lease::RULES,
@@ -87,7 +88,7 @@ fn selected<'a>(deal: &'a Document, id: &str) -> Result<Option<Block<'a>>, Unres
 }
 
 fn tenants(roll: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    stated::items(roll, "tenants").filter(|tenant| tenant.is_object())
+    items(roll, "tenants").filter(|tenant| tenant.is_object())
 }
 
 /// A section whose rules read one selected block.

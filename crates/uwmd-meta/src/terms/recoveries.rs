@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use uwmd_parse::{Block, Document, Finding, Rule, Value};
 
-use super::stated::{ABOVE_0_UP_TO_1, day};
 use super::tenants;
 use crate::admit::{Admit, Expect};
+use crate::stated::{ABOVE_0_UP_TO_1, day};
 
 pub(super) const RULES: &[Rule] = &[REC_01, REC_02, REC_03, REC_04, REC_09];
 

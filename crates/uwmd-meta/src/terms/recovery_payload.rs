@@ -3,10 +3,10 @@
 use uwmd_parse::{Document, Finding, Rule, Value};
 
 use super::recoveries::{ACCUMULATION, requires_accumulation};
-use super::stated::{ABOVE_0_UP_TO_1, WHOLE, items};
 use super::tenants;
 use crate::admit::{Admit, Expect};
 use crate::blocks::by_variant;
+use crate::stated::{ABOVE_0_UP_TO_1, WHOLE, items};
 
 pub(super) const RULES: &[Rule] = &[REC_11];
 

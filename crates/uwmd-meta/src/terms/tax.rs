@@ -4,9 +4,9 @@
 use uwmd_parse::{Document, Figure, Finding, Mismatch, Rule, Value, quantize};
 
 use super::abatement;
-use super::stated::Operation::Times;
-use super::stated::{Amount, CENTS, Group, WHOLE, amount};
 use crate::admit::{Admit, Expect};
+use crate::stated::Operation::Times;
+use crate::stated::{Amount, CENTS, Group, WHOLE, amount};
 
 pub(super) const RULES: &[Rule] = &[TAX_01, TAX_02, TAX_03, TAX_08];
 

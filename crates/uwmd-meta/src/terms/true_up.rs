@@ -2,9 +2,9 @@
 
 use uwmd_parse::{Finding, Rule, Value};
 
-use super::stated::Operation::{Less, Times};
-use super::stated::{ABOVE_0_UP_TO_1, CENTS, Day, amount, day, items};
 use super::tenants;
+use crate::stated::Operation::{Less, Times};
+use crate::stated::{ABOVE_0_UP_TO_1, CENTS, Day, amount, day, items};
 
 pub(super) const RULES: &[Rule] = &[REC_05, REC_06, REC_07, REC_08];
 

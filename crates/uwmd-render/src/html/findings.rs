@@ -3,7 +3,7 @@
 use askama::Template;
 use uwmd_parse::{Document, Finding, Location, Mismatch, Severity};
 use uwmd_verify::Report;
-use uwmd_verify::validation::Band;
+use uwmd_verify::uwmd_meta::Band;
 
 use super::MOST_ROWS;
 use super::text::{Badge, Prose, Tone, cut, name};

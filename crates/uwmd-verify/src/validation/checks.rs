@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use uwmd_meta::beyond;
+use uwmd_meta::policy::Policies;
 use uwmd_parse::{Document, FORMAT_VERSION, Finding, Severity, Verdict};
 
-use super::{Coverage, Policies, Settings, Validation, without_modules};
+use super::{Coverage, Settings, Validation, without_modules};
 use crate::{Area, Check, Options};
 
 pub(crate) fn check(deal: &Document, options: &Options, checks: &mut Vec<Check>) -> Validation {

@@ -23,11 +23,7 @@ pub use institution::{Institution, InstitutionError};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 pub(crate) use settings::Settings;
 pub use settings::clock;
-#[doc(hidden)]
-pub use uwmd_meta::policy::Policies;
-use uwmd_meta::{Assessment, Coverage, DealFlag, beyond};
-#[doc(hidden)]
-pub use uwmd_meta::{Band, Instant, Readiness};
+use uwmd_meta::{Assessment, Coverage, DealFlag, Readiness, beyond};
 use uwmd_parse::{Document, FORMAT_VERSION, Finding, Rule, Severity};
 
 use crate::funding::{self, FundingVerification};

@@ -1,9 +1,10 @@
 //! What the caller brings to a validation: the time, the lender's limits and edit policies.
 
-use uwmd_meta::Criteria;
+use uwmd_meta::policy::Policies;
+use uwmd_meta::{Criteria, Instant};
 use uwmd_parse::Rule;
 
-use super::{Instant, Institution, Policies};
+use super::Institution;
 use crate::Options;
 use crate::protocol::{Category, ProtocolError};
 

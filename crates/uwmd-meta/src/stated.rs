@@ -8,39 +8,39 @@ use uwmd_parse::{Date, Figure, Finding, Mismatch, Rule, Value, quantize};
 use crate::admit::Expect;
 
 /// The decimal places at which money is compared (Protocol VIII.9.4).
-pub(super) const CENTS: i32 = 2;
+pub(crate) const CENTS: i32 = 2;
 
-pub(super) const WHOLE: Expect =
+pub(crate) const WHOLE: Expect =
     Expect::That("a whole number", |v| v.as_f64().is_some_and(|n| n.fract() == 0.0));
-pub(super) const ABOVE_0_UP_TO_1: Expect =
+pub(crate) const ABOVE_0_UP_TO_1: Expect =
     Expect::That("a fraction above 0 and at most 1 (5% is 0.05)", |v| {
         v.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0)
     });
-pub(super) const PERIOD: Expect =
+pub(crate) const PERIOD: Expect =
     Expect::That("a period such as `Y2`, `2027-Q1`, `2027-01` or `2027-01-31`", |v| {
         v.as_str().and_then(Period::parse).is_some()
     });
 
 /// What a member says, and where it says it. It displays as "`name` (value)".
 #[derive(Clone, Copy)]
-pub(super) struct Stated<'a, T> {
-    pub(super) at: Value<'a>,
-    pub(super) value: T,
+pub(crate) struct Stated<'a, T> {
+    pub(crate) at: Value<'a>,
+    pub(crate) value: T,
 }
 
-pub(super) type Amount<'a> = Stated<'a, f64>;
-pub(super) type Day<'a> = Stated<'a, Date>;
+pub(crate) type Amount<'a> = Stated<'a, f64>;
+pub(crate) type Day<'a> = Stated<'a, Date>;
 
-pub(super) fn amount(member: Option<Value<'_>>) -> Option<Amount<'_>> {
+pub(crate) fn amount(member: Option<Value<'_>>) -> Option<Amount<'_>> {
     Some(Stated { at: member?, value: member?.as_f64()? })
 }
 
-pub(super) fn day(member: Option<Value<'_>>) -> Option<Day<'_>> {
+pub(crate) fn day(member: Option<Value<'_>>) -> Option<Day<'_>> {
     Some(Stated { at: member?, value: Date::parse(member?.as_str()?)? })
 }
 
 /// The items of the list at `path`; none if there is no list.
-pub(super) fn items<'a>(
+pub(crate) fn items<'a>(
     parent: Value<'a>,
     path: &str,
 ) -> impl Iterator<Item = Value<'a>> + use<'a> {
@@ -53,25 +53,25 @@ impl<'a, T> Stated<'a, T> {
     }
 
     /// A finding here that names `other` as the place that it conflicts with.
-    pub(super) fn against<U>(&self, other: Stated<'_, U>, finding: Finding) -> Finding {
+    pub(crate) fn against<U>(&self, other: Stated<'_, U>, finding: Finding) -> Finding {
         finding.at(self.at).with_related(other.at.location(), "compared with this")
     }
 
     /// Adds this place to a finding that was worked out from it.
-    pub(super) fn cited_in(&self, finding: Finding) -> Finding {
+    pub(crate) fn cited_in(&self, finding: Finding) -> Finding {
         finding.with_related(self.at.location(), "an input")
     }
 }
 
 impl Amount<'_> {
     /// The finding, if this is above `limit`.
-    pub(super) fn at_most(self, limit: Amount<'_>, rule: Rule) -> Option<Finding> {
+    pub(crate) fn at_most(self, limit: Amount<'_>, rule: Rule) -> Option<Finding> {
         (self.value > limit.value)
             .then(|| self.against(limit, rule.finding(format!("{self} is more than {limit}"))))
     }
 
     /// The finding, if this is not what `a` and `b` give when both sides are rounded to `places`.
-    pub(super) fn equals(
+    pub(crate) fn equals(
         self,
         (a, operation, b): (Amount<'_>, Operation, Amount<'_>),
         places: i32,
@@ -92,7 +92,7 @@ impl Amount<'_> {
     }
 
     /// The finding, if this is not `other` to the cent.
-    pub(super) fn restates(self, other: Amount<'_>, source: &str, rule: Rule) -> Option<Finding> {
+    pub(crate) fn restates(self, other: Amount<'_>, source: &str, rule: Rule) -> Option<Finding> {
         let expected = quantize(other.value, CENTS);
         (quantize(self.value, CENTS) != expected).then(|| {
             self.against(other, self.disagrees(source, Mismatch::new(self.value, expected), rule))
@@ -100,7 +100,7 @@ impl Amount<'_> {
     }
 
     /// The finding that this is not the figure that `source` describes.
-    pub(super) fn disagrees(self, source: &str, mismatch: Mismatch, rule: Rule) -> Finding {
+    pub(crate) fn disagrees(self, source: &str, mismatch: Mismatch, rule: Rule) -> Finding {
         let (stated, recomputed) = (Figure(self.value), Figure(mismatch.recomputed()));
         let message = format!("`{}` is {stated}, but {source} is {recomputed}", self.name());
         rule.finding(message).at(self.at).with_mismatch(mismatch)
@@ -108,7 +108,7 @@ impl Amount<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Operation {
+pub(crate) enum Operation {
     Times,
     Less,
     Over,
@@ -128,19 +128,19 @@ impl fmt::Display for Day<'_> {
 
 /// Members that are stated all together or not at all. A `null` is not stated.
 #[derive(Clone, Copy)]
-pub(super) struct Group(pub(super) &'static [&'static str]);
+pub(crate) struct Group(pub(crate) &'static [&'static str]);
 
 impl Group {
-    pub(super) fn is_begun(self, object: Value<'_>) -> bool {
+    pub(crate) fn is_begun(self, object: Value<'_>) -> bool {
         self.0.iter().any(|name| object.stated(name).is_some())
     }
 
-    pub(super) fn is_whole(self, object: Value<'_>) -> bool {
+    pub(crate) fn is_whole(self, object: Value<'_>) -> bool {
         self.0.iter().all(|name| object.stated(name).is_some())
     }
 
     /// The finding about the group as a whole, if only some of it is stated.
-    pub(super) fn all_or_none(self, object: Value<'_>, rule: Rule) -> Option<Finding> {
+    pub(crate) fn all_or_none(self, object: Value<'_>, rule: Rule) -> Option<Finding> {
         (self.is_begun(object) && !self.is_whole(object)).then(|| {
             let message = format!("{self} go together, but only some of them are stated");
             rule.finding(message).at(object).without_field()
@@ -148,7 +148,7 @@ impl Group {
     }
 
     /// The finding, if the member `name`, which needs the whole group, is stated without it.
-    pub(super) fn needed_by(self, object: Value<'_>, name: &str, rule: Rule) -> Option<Finding> {
+    pub(crate) fn needed_by(self, object: Value<'_>, name: &str, rule: Rule) -> Option<Finding> {
         let member = object.stated(name).filter(|_| !self.is_whole(object))?;
         Some(rule.finding(format!("`{name}` may be stated only beside {self}")).at(member))
     }
