@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 use uwmd_integrity::{Algorithm, KeyStore, SigningKey, Timestamp};
-use uwmd_parse::{AssetClass, Document, ReadOptions, Verdict};
+use uwmd_parse::{AssetClass, Document, ReadOptions, Severity, Verdict};
 use uwmd_verify::Options;
 use uwmd_verify::receipt::{ASSURANCE, Issuer, Receipt, Verifier};
 
@@ -149,6 +149,18 @@ fn a_report_qualifies_a_good_receipt_and_points_into_a_bad_one() {
     let finding = bad.findings().find(|finding| finding.code() == "RCP-03").unwrap();
     assert_eq!(finding.location().unwrap().source_line().0.trim(), "\"value\": 0.6,");
     assert_eq!(finding.mismatch().unwrap().recomputed(), 0.65);
+}
+
+#[test]
+fn a_failed_receipts_reasons_are_errors_and_an_open_ones_are_warnings() {
+    let (deal, key) = (example(), SigningKey::generate(Algorithm::Ed25519, &[7; 48]).unwrap());
+    let grades = |receipt: &Receipt| -> Vec<_> {
+        with_packs().verify(receipt, &deal).findings().map(|finding| finding.severity()).collect()
+    };
+    let of_another = issue(&self::deal("b", "multifamily", 2_000_000, 1_300_000));
+    assert_eq!(grades(&issue(&deal)), []);
+    assert_eq!(grades(&of_another), [Severity::Error]);
+    assert_eq!(grades(&issue(&deal).signed(&key).unwrap()), [Severity::Warning]);
 }
 
 fn roll_up(aggregate: &Json, receipt_of_b: Option<Receipt>) -> Verdict {

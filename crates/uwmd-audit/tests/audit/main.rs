@@ -6,6 +6,7 @@ mod conventions;
 mod culprits;
 mod public;
 mod rates;
+mod readings;
 mod shapes;
 
 use uwmd_audit::{Prior, audit};

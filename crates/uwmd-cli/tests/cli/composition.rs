@@ -167,7 +167,7 @@ fn a_signed_block_needs_signed_parts_and_a_new_signature_once_composed() {
         replace(&desk, &part, "part_id", "uw_version: \"3.0\"\npart_id");
         desk.run(&format!("uwmd sign blocks {part} --key k.key"), 0);
     }
-    desk.run(&verify, 0);
+    desk.shows(&verify, 0, &["3 of 3 fragments hashed or signed"]);
     desk.shows(&format!("uwmd compose {DEAL} -o whole.uwx.md"), 0, &["PART-02", "--rehash"]);
     desk.run("uwmd sign blocks whole.uwx.md --key k.key --rehash", 0);
     desk.run("uwmd verify whole.uwx.md --keystore keys.json", 0);

@@ -14,3 +14,15 @@ fn no_variant_and_default_are_one_chain_except_in_an_extension() {
     };
     assert_eq!((count("valuation"), count("x_comps")), (1, 2));
 }
+
+#[test]
+fn a_label_on_a_superseded_block_does_not_take_it_out_of_its_sections_chain() {
+    let block = |more, is_old| {
+        let meta = format!(r#"{{ "_meta": {{ "lifecycle": {{ "superseded": {is_old} }} }} }}"#);
+        format!("```json uw:section=valuation{more}\n{meta}\n```\n")
+    };
+    let (old, new) = (block(" variant=draft superseded=true", true), block("", false));
+    let deal = Document::parse(format!("---\nuw_version: \"3.0\"\n---\n{old}{new}")).unwrap();
+    let lengths: Vec<_> = chains(&deal).iter().map(|chain| chain.blocks().len()).collect();
+    assert_eq!(lengths, [2]);
+}

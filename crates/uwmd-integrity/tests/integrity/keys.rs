@@ -125,6 +125,14 @@ fn one_bad_entry_refuses_a_store() {
 }
 
 #[test]
+fn a_broken_store_is_quoted_unless_it_may_hold_a_private_key() {
+    let message =
+        |name| KeyStore::parse(&format!("{{\"{name}\": secret}}")).unwrap_err().to_string();
+    assert!(message("keys").contains("secret"), "{}", message("keys"));
+    assert!(!message("d").contains("secret"), "{}", message("d"));
+}
+
+#[test]
 fn adding_a_key_keeps_the_rest_of_the_file() {
     let (first, second) = (key(Algorithm::Ed25519), key(Algorithm::Es256));
     let add = |text: &str, key: &SigningKey| KeyStore::add_to_file(text, key.public_key(), None);

@@ -8,6 +8,7 @@ mod jcs;
 mod keys;
 mod public;
 mod sweep;
+mod tokens;
 
 use uwmd_integrity::{Algorithm, SigningKey};
 

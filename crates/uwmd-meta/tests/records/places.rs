@@ -89,6 +89,8 @@ fn a_leg_that_cannot_be_compared_is_reported_although_another_was() {
     let coverage = assess(&deal, &Criteria::new()).coverage;
     let senior = coverage.iter().find(|check| check.code() == "CC-03").unwrap();
     assert_eq!(senior.skip(), None);
+    let rents = coverage.iter().find(|check| check.code() == "CC-01").unwrap();
+    assert!(rents.skip().is_some(), "the deal has no rent roll");
     assert_eq!(senior.obstacle().and_then(text_at), Some("\"6.5%\""));
 }
 

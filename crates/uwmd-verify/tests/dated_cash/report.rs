@@ -162,6 +162,8 @@ fn a_term_that_the_arithmetic_leaves_out_is_never_verified() {
         (series(r#""amount""#, r#""currency": "JPY""#), Some("series[0].currency")),
         (series(r#""rate""#, r#""as_of": "2020-01-01""#), Some("stated_metrics.xnpv.as_of")),
         (series(r#""amount""#, r#""label": 40"#), Some("series[0].label")),
+        (series(r#""amount""#, r#""_role": "senior""#), Some("series[0]._role")),
+        (series(r#""amount""#, r#""external": true"#), Some("series[0].external")),
         (series(r#""amount""#, r#""label": "Closing""#), None),
         (waterfall(CAPITAL, r#""name": "Capital back", "fee": null"#), None),
     ] {

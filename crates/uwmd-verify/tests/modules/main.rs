@@ -79,6 +79,26 @@ fn a_host_has_only_the_profiles_that_it_names() {
     Registry::new().profile("stochastic").load(needy).unwrap();
 }
 
+/// Protocol X.1.3.
+#[test]
+fn a_malformed_signature_refuses_a_module_whatever_the_policy() {
+    let with = |member: &str, value: &str| {
+        let mut manifest: Json = serde_json::from_str(&case("accept-minimal/module.json")).unwrap();
+        manifest["signature"] = json!({
+            "scheme": "uwmd-keystore", "alg": "ed25519", "kid": "acme", "sig": "AA-_",
+            "signed_at": "2027-03-01T09:30:00Z",
+        });
+        manifest["signature"][member] = value.into();
+        read(&manifest.to_string()).err().map(|refusal| codes(&refusal))
+    };
+    assert_eq!(with("alg", "es256"), None);
+    for (member, value) in
+        [("alg", "rs256"), ("sig", ""), ("sig", "AA=="), ("sig", "A+"), ("signed_at", "today")]
+    {
+        assert_eq!(with(member, value).unwrap(), ["PROTO-MOD-070"], "{member}: {value}");
+    }
+}
+
 #[test]
 fn a_schema_is_applied_or_the_deal_is_unverifiable() {
     let deal = Document::parse(case("mod-section-schema-fires/deal.uwx.md")).unwrap();

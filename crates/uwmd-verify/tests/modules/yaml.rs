@@ -64,6 +64,7 @@ fn signing_changes_only_the_signature() {
     for text in [example(), example().trim_end().to_owned(), example().replace('\n', "\r\n")] {
         let signed = sign(read(&text).unwrap());
         assert!(signed.starts_with(&text));
+        assert_eq!(signed.lines().count(), text.lines().count() + 1);
         assert_eq!(sign(read(&signed).unwrap()), signed);
     }
     let first = case("proto-mod-072-holds-as-yaml/module.yaml");
