@@ -28,13 +28,13 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "112.02",
         "114.02",
     ),
-    // 2.5 acres may be 2.53, which gives 395,257, but not 2.6.
+    // 12 acres may be 12.3, which gives 81,301, but not 13.
     (
         "AUD-06 error price_per_acre",
-        r#"property {"gross_acres": 2.5};
+        r#"property {"gross_acres": 12};
         valuation {"purchase_price": 1000001, "price_per_acre": @}"#,
-        "395257",
-        "384616",
+        "81301",
+        "76923",
     ),
     // The roll may be 3% from the T-12's 500,001.
     (
