@@ -21,11 +21,15 @@ fn read(json: &str) -> Result<Module, Refusal> {
 }
 
 /// The least manifest, with `members` added.
-fn module(id: &str, members: Json) -> Module {
+fn read_with(id: &str, members: Json) -> Result<Module, Refusal> {
     let mut manifest: Json = serde_json::from_str(&case("accept-minimal/module.json")).unwrap();
     manifest["id"] = id.into();
     manifest.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
-    read(&manifest.to_string()).unwrap()
+    read(&manifest.to_string())
+}
+
+fn module(id: &str, members: Json) -> Module {
+    read_with(id, members).unwrap()
 }
 
 fn registry(modules: impl IntoIterator<Item = Module>) -> Registry {
@@ -83,13 +87,12 @@ fn a_host_has_only_the_profiles_that_it_names() {
 #[test]
 fn a_malformed_signature_refuses_a_module_whatever_the_policy() {
     let with = |member: &str, value: &str| {
-        let mut manifest: Json = serde_json::from_str(&case("accept-minimal/module.json")).unwrap();
-        manifest["signature"] = json!({
+        let mut signature = json!({
             "scheme": "uwmd-keystore", "alg": "ed25519", "kid": "acme", "sig": "AA-_",
             "signed_at": "2027-03-01T09:30:00Z",
         });
-        manifest["signature"][member] = value.into();
-        read(&manifest.to_string()).err().map(|refusal| codes(&refusal))
+        signature[member] = value.into();
+        read_with("aaa", json!({ "signature": signature })).err().map(|refusal| codes(&refusal))
     };
     assert_eq!(with("alg", "es256"), None);
     for (member, value) in
